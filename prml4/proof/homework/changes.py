@@ -25,6 +25,21 @@ def changes(step: WrittenStep) -> Iterator[WrittenStep]:
         yield replace(step, left=left, right=right, head=left)
 
 
+def named_parts(step: WrittenStep) -> Iterator[tuple[Item, Side]]:
+    """Each name that alone takes the place of several factors, or of a sum, as H does in
+    … = X(XᵀX)⁻¹Xᵀy = Hy. On a first sign, that may as well be an equation."""
+    sides = step.left.items, step.right.items
+    taken = {*"XYTI", *(item.text for item in descend(step.left.items))}
+    for left, right in (sides, *_inside(*sides)) if step.relation.text == "=" else ():
+        first, last = _shared(*([spell((x,)) for x in side] for side in (left, right)))
+        old, new = (side[first : len(side) - last] for side in (left, right))
+        several = len(old) > 1 and not any(x.kind == "mark" and x.text != r"\sum" for x in old)
+        if several and len(new) == 1 < len(step.right.items) and new[0].text not in taken:
+            usual = step.left is not step.head or new[0].text in ("H", "P")
+            if usual and new[0].kind in ("letter", "word") and not new[0].sups:
+                yield new[0], replace(step.left, items=old, rows=(spell(old),))
+
+
 def _inside(left: Items, right: Items) -> Iterator[tuple[Items, Items]]:
     """Without the terms that both share; then under their sums, or in their one bracket."""
     if any(x.kind == "relation" or x.is_mark(",", ";", r"\mid", "&", "\\\\") for x in left + right):

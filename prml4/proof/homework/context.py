@@ -14,6 +14,7 @@ from prml4.proof.homework.cues import (
     GLUE,
     GOES_ON,
     IF_SO,
+    ONLY_SO,
     PART,
     SOME_POINTS,
     VARIABLE,
@@ -127,6 +128,8 @@ def arrange(
             alike = not (opening.strip() or Cue.OTHERWISE in cue(prose, Cue.NONE))
             if statement.headless and piece.kind == "display" and order and alike:
                 case = case or order[-1].statement.case  # its chain is in one case
+            if piece.kind == "display" and not case and _stays_in_case(entry, order, since):
+                case = next(x for x in reversed(order) if x.statement.case).statement.case
             statement.case = statement.case or case
             case = () if statement.branch else case
             if not statement.branch and all(map(_is_whole_range, statement.case)):
@@ -165,6 +168,19 @@ def arrange(
     for piece, reach in _quantified(pieces):
         cues |= {entry: cues[entry] | reach for entry in own.get(piece, ()) if entry in cues}
     return _hoisted(order, cues, asked), cues
+
+
+def _stays_in_case(entry: Entry, order: list[Entry], words: str) -> bool:
+    """Whether it gives again, after no more than "thus", the derivative that was just worked out
+    for two indices that are equal, or unequal."""
+    before = next((x for x in reversed(order) if not x.statement.headless), None)
+    if not before or before.statement.branch or before.piece is entry.piece:
+        return False
+    (head, *rest), case = entry.statement.sides, before.statement.case
+    again = is_slope(head) and spell(head.items) == spell(before.statement.sides[0].items)
+    deltas = any(x.text in ("I", r"\delta") for side in rest for x in descend(side.items))
+    compared = len(case) == 1 and compared_letters(case[0]) and not entry.statement.branch
+    return bool(again and compared and not deltas and ONLY_SO.fullmatch(words))
 
 
 def _answers(order: list[Entry], announced: set[Entry], cues: dict[Entry, Cue]) -> Iterator[Entry]:

@@ -125,6 +125,10 @@ GOES_ON = re.compile(  # words with no subject of their own, before a relation w
     re.DOTALL,
 )
 
+ONLY_SO = re.compile(
+    r"(?i)(?:\W|so|thus|hence|then|that is|i\.e|which (?:is|gives)|simplifying|we (?:get|have)"
+    r"|即|故|得|所以|于是|从而|[化整][简理]|可|有)*"
+)
 MULTIPLIERS = _words(r"lagrang\w+|multipliers?", "拉格朗日|乘子|乘数")
 CONSTRAINT_TERM = re.compile(  # as in λ(1 - Σπ), λ(Σπ - 1) and λ(wᵀw - 1)
     r"[-+]\s*\\(?:lambda|nu|gamma)\s*(?:\\[a-zA-Z]+)?\("
@@ -282,7 +286,10 @@ ALTERS = _words(  # the row is then of another problem
 )
 STARTS = _words(r"start\w*|initial\w*", "初始|初值|起点")
 AVERAGED = _words(r"averag\w+|instead", "取?平均(?!值)|改[为用成]")
-PART = re.compile(r"(?:^|[\n.。])\s*[(（]?[b-h2-9][)）](?![^.。]*(?i:rewrit|simplif)|.{0,6}化)")
+PART = re.compile(
+    r"(?:^|[\n.。])\s*(?:[(（]?[b-h2-9][)）]|(?:Example|例)\s*[2-9])"
+    r"(?![^.。]*(?i:rewrit|simplif)|.{0,6}化)"
+)
 ANY_PART = re.compile(r"(?<![\w(（])[(（]?[a-h1-9][)）]")
 DROPS_TERM = _words(
     r"(?:ignor|dropp?|omitt?)\w* (?:\w+ ){0,3}terms?", "(?:忽略|略去|去掉|舍去).{0,12}项"
@@ -297,9 +304,9 @@ NEGATED = _words("negative|minus|precision", "负(?![类例样])|相反|\\$-")
 SCALED = _words(r"factor|damp\w+|dropp?\w*|ignor\w+|absorb\w*", "阻尼|[忽省]略|略去|系数|因子")
 SHAPE = re.compile(
     r"\$(\\[A-Z][a-z]+|\\[a-z]+(?:\{[A-Z]\}| [A-Z]|\{?\\[A-Z][a-z]+\}?)|[A-Z]"
-    r"|[a-z](?=\$[^$]*\$1))\$"
+    r"|[a-z](?=\$[^$]*\$(?:1|\w\s*\\times\s*1)))\$"
     r"(?!\s*(?:transposed|的?转置))"
-    r"[^$.。,，;；]{0,16}\$([a-zA-Z1])\s*\\times\s*([a-zA-Z])\$"
+    r"[^$.。,，;；]{0,16}\$([a-zA-Z1])\s*\\times\s*([a-zA-Z1])\$"
 )
 LAW = re.compile(r"\\sim(?![a-z])")
 BRANCHES = re.compile(r"[<>]|\\[lg]eq?\b|&\s*\(\s*\w\s*=\s*-?\d\s*\)")

@@ -10,8 +10,9 @@ from prml4.proof.homework.names import Target, target_of
 from prml4.proof.homework.patterns import RATES
 from prml4.proof.homework.slopes import is_slope, written_variable
 from prml4.proof.latex.names import declared_name, spell
-from prml4.proof.latex.syntax import Item, Items, descend, in_brackets
+from prml4.proof.latex.syntax import Item, Items, descend, in_brackets, rebuilt
 from prml4.proof.latex.written import WrittenStep
+from prml4.proof.meaning.operands import is_label
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,9 @@ def _update(step: WrittenStep, aim: Aim, words: str) -> Derived | None:
     start = next((x for x in letters if x.text == head.text and not looks.is_transposed(x)), None)
     if start is None:
         return None
+    if is_label(start):  # the gradient is taken at this iterate
+        step = replace(step, right=replace(step.right, items=_unlabelled(right, start)))
+        start = replace(start, sups=())
     entry = start.sub if spell(start.sub or ()) in ("j", "k") else None
     variable = replace(start, sups=(), sub=entry)
     newton = any(spell(sup) == "- 1" for item in right for sup in item.sups)
@@ -121,6 +125,14 @@ def _update(step: WrittenStep, aim: Aim, words: str) -> Derived | None:
     either = climbs if aim.is_loss else not uphill  # "descent" is said loosely of a likelihood
     ways = [("gradient-down", down), ("gradient-up", up)]
     return Derived(ways[uphill], ways[not uphill], exact=False, either=either)
+
+
+def _unlabelled(items: Items, iterate: Item) -> Items:
+    def plain(item: Item) -> Item:
+        same = item.text == iterate.text and declared_name(item).name == declared_name(iterate).name
+        return replace(item, sups=declared_name(item).sups) if same else item
+
+    return rebuilt(items, plain)
 
 
 def _claim(step: WrittenStep, *items: Item) -> WrittenStep:

@@ -8,7 +8,7 @@ from prml4.proof.argument import Premises, symbols
 from prml4.proof.homework import looks
 from prml4.proof.homework.names import Names, Target, is_inferred, target_of
 from prml4.proof.latex.names import declared_name, spell, split_decoration, stem
-from prml4.proof.latex.syntax import Item
+from prml4.proof.latex.syntax import Item, Items, split
 from prml4.proof.latex.written import Side, WrittenStep
 from prml4.proof.meaning.scope import Scope
 
@@ -33,12 +33,21 @@ def with_estimates(
         concluded = True
     peak = bool(head and unknown and head.text not in ("w", r"\theta", r"\beta"))  # not a bias
     unknowns = names.varied | names.asked
-    for item in looks.letters(step.left.items + step.right.items):
+    for item in _apart(step.left.items) + _apart(step.right.items):
         together = head and item.text == head.text and declared_name(head).name in names.estimates
         others = (symbols(fact, scope) for fact in equations if together)
         own = item is head
         scope = _named(scope, names, item, unknowns.union(*others), concluded and own, peak and own)
     return scope
+
+
+def _apart(side: Items) -> list[Item]:
+    """Its letters, but for those of a difference such as ŵ - w, which would then be zero."""
+    gaps = (split(run, "-") for run in looks.runs(side))
+    pairs = (gap[0] + gap[1] for gap in gaps if [*map(len, gap)] == [1, 1])
+    errors = {x for pair in pairs if pair[0].text == pair[1].text for x in pair}
+    plain = {x.text for x in errors if x.bare and not x.accents}
+    return [x for x in looks.letters(side) if x not in errors or x.text not in plain]
 
 
 def set_apart(scope: Scope, names: Names, step: WrittenStep) -> Scope | None:

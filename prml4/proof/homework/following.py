@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -62,7 +63,32 @@ class Following(Approximating):
         return self._failed(Failure([outcome], self.names, self.scope, self.argument), entry)
 
     def _premises(self, step: WrittenStep, entry: Entry) -> Iterator[Premises]:
-        """What the step may rest on: nothing, then the rows before it, then the solution."""
+        """What the step may rest on. Beyond the row before, other problems are left out."""
+        own: set[str] | None = None
+        for facts in self._candidates(step, entry):
+            if not {*facts} <= {*self.argument.last}:
+                if own is None:
+                    nodes = (self._node(side, entry) for side in (step.left, step.right))
+                    own = {*free_symbols(*filter(None, nodes))}
+                facts = self._tied_to(own, facts)
+            yield facts
+
+    def _tied_to(self, own: set[str], facts: Premises) -> Premises:
+        """An equation for unknowns that the step lacks only fixes those. It says nothing of the
+        data that both have, unless a chain of unknowns leads from it to the step."""
+        names = {fact: symbols(fact, self.scope) for fact in facts}
+        unknowns = self.names.varied | self.names.asked | {r"\lambda"}
+        uses = Counter(name for held in names.values() for name in held)
+        valued = (target_of(fact.condition.left) for fact in facts)
+        unknowns |= {x.name for x in valued if x and uses[x.name] == 1}
+        if not (reached := own & unknowns):
+            return facts
+        for _ in facts:
+            reached |= {x for held in names.values() if held & reached for x in held & unknowns}
+        return tuple(f for f in facts if names[f] & reached or not names[f] & unknowns)
+
+    def _candidates(self, step: WrittenStep, entry: Entry) -> Iterator[Premises]:
+        """Nothing, then the rows before it, then the solution."""
         yield ()
         first, slope = step.left is step.head, is_slope(step.head)
         letters = [[*looks.letters(side.items)] for side in (step.left, step.right)]
@@ -273,7 +299,7 @@ class Following(Approximating):
         if guessed and not failure.is_one_edit:
             return say("only-usual", names=failure.shown(guessed))
         both = any(x.text in ("I", r"\delta") and x.sub for x in looks.letters(step.right.items))
-        cases = [] if entry.statement.case or both else self.cases[-2:]
+        cases = [] if entry.statement.case or (both and is_slope(step.head)) else self.cases[-2:]
         if possible := unsaid.possible(failure, cases, self.text, near):
             return say("holds-if", condition=possible[1])
         return doubts.in_words(failure, near)

@@ -85,6 +85,7 @@ def respell(
         side.items = _with_design(side.items)
     superscripts.mark_transposes(sides, text)
     superscripts.mark_labels(sides)
+    superscripts.mark_signs(sides)
     spell_out_primes(statements, text)
     for side in () if _SIGMOID.search(text) else sides:
         side.items = _with_variance(side.items, bool(re.search(r"\\sigma\^2\(\w\)", text)))
@@ -94,6 +95,7 @@ def respell(
     _mark_own_functions(statements, sides, text)
     _mark_projections(sides, declared)
     _mark_classes(sides)
+    labels.mark_indicators(sides)
     labels.mark_codes(sides)
     _mark_constant(statements, sides, text)
     superscripts.mark_iterates(statements, sides)
@@ -176,7 +178,7 @@ def _place_gaussian(statement: Statement) -> None:
         if [item.text for item in side.items] == ["N", "("]:
             name, bracket = side.items
             held, bar = bracket.parts[0], Item("mark", r"\mid", bracket.place)
-            elsewhere = all(item.text != point[0].text for item in held)
+            elsewhere = looks.letter_names(point).isdisjoint(looks.letter_names(held))
             # A lone σ is the variance to some writers, and its root to others.
             unsure = [(item.text, item.sups) for item in held[-2:]] == [(",", ()), (r"\sigma", ())]
             if elsewhere and len(split(held, ",", ";", r"\mid")) == 2 and not unsure:
@@ -228,12 +230,15 @@ def _tell_apart(sides: Sequence[Side], text: str) -> None:
     ):  # f(x; μ, σ²)
         changes |= {x: {"text": "N", "font": "calligraphic"} for x in bells}
         ps, fs = ([x for x in letters if x not in bells] for letters in (ps, fs))
+    typed = any(
+        x in held and x.place.text[x.place.offset] == "p" for x in ps
+    )  # not that of x | y ~
     if any(x in held for x in ps):  # a lone p beside p(x) is another name
         short = {after for x, after in pairs if x.text in ("ln", "log", r"\partial")}
         short = set() if re.search(r"\(1\s*-\s*p\s*\)", text) else short  # then ln p is of that
         lone = (x for x in ps if x.is_letter("p") and x not in held and x not in short)
         changes |= {x: {"accents": (r"\mathit",)} for x in lone}
-    elif any(len(split(held.get(x, ()), r"\mid")) == 2 for x in fs):  # f(y | x) is a density
+    if not typed and any(len(split(held.get(x, ()), r"\mid")) == 2 for x in fs):  # a density
         changes |= {x: {"text": "p"} for x in fs if x in held}
     if all(spell(held.get(x, ())) in _WEIGHTS for x in es):  # 𝔼(w) is an error function
         changes |= {x: {"font": "italic"} for x in es if x.font == "blackboard"}
@@ -280,8 +285,8 @@ def _tell_apart(sides: Sequence[Side], text: str) -> None:
 
 
 def _mark_own_functions(statements: Sequence[Statement], sides: Sequence[Side], text: str) -> None:
-    """A σ that is defined as more than a misprinted sigmoid is the writer's. An L in a formula
-    with 𝓛 is another name."""
+    """A σ that is defined as more than a misprinted sigmoid is the writer's. An L is another name
+    than 𝓛, if rows give both, or one formula has both."""
     changes: dict[str, dict[str, Any]] = {}
     for statement in (s for s in statements if s.links):
         head, body, *_ = (side.items for side in statement.sides)
@@ -295,6 +300,9 @@ def _mark_own_functions(statements: Sequence[Statement], sides: Sequence[Side], 
         fonts = {x.font for side in statement.sides for x in descend(side.items) if x.text == "L"}
         if {"italic", "calligraphic"} <= fonts and re.search(r"\\l(?:n|og)", statement.latex):
             changes["L"] = {"accents": (r"\mathit",)}
+    heads = (s.sides[0].items for s in statements if s.links and target_of(s.sides[0].items))
+    if {"italic", "calligraphic"} <= {head[0].font for head in heads if head[0].text == "L"}:
+        changes["L"] = {"accents": (r"\mathit",)}
     if _SOFTMAX.search(text):
         changes[r"\sigma"] = {"kind": "word", "text": "softmax"}
     called = {x.place for x, after in looks.pairs(sides) if is_bracket(after) or x.text == "L"}

@@ -211,7 +211,7 @@ class _Inference:
         ):  # one odd line makes no matrix of a w
             if all(self._faults(j, kinds) for j, used in enumerate(self.kins) if k in used):
                 yield {k: Kind.MATRIX}
-        picked = (k for k in kins if k in self.sure and k[2] and k not in self.points)
+        picked = (k for k in kins if k in self.sure and k[2] and k not in self.points | capitals)
         yield from ({k: Kind.SCALAR} for k in picked)
 
     def _declared(self, kinds: Kinds) -> Proposal:

@@ -24,7 +24,7 @@ from prml4.proof.homework.looks import is_transposed, letter_names, letters
 from prml4.proof.homework.names import Target, target_of, written_names
 from prml4.proof.homework.reshaping import binds
 from prml4.proof.latex.names import ALWAYS_INDICES, declared_name, spell
-from prml4.proof.latex.syntax import descend
+from prml4.proof.latex.syntax import descend, rebuilt
 from prml4.proof.latex.written import WrittenStep
 from prml4.proof.meaning.functions import is_particular
 from prml4.proof.meaning.optima import objective
@@ -77,8 +77,7 @@ def redefines(target: Target, failure: Failure, entry: Entry, cue: Cue, recent: 
     product = read.written.right.items[0].is_mark(r"\prod") and target.name in names.ours
     averaged = AVERAGED.search(entry.words) or _turns_to_mean(target, failure, entry)
     rescaled = averaged and Aim.could_be(target) and failure.is_scaled
-    function = Aim.could_be(target) or (target.items[1:] and not target.is_probability)
-    anew = function and Cue.PART in cue and not is_concluded(entry, cue)
+    anew = not target.is_probability and Cue.PART in cue and not is_concluded(entry, cue)
     if anew and not (failure.is_plain_slip or target.name in names.ours):
         return True
     rough = without_constant(read.written.right.items)[1]
@@ -165,13 +164,19 @@ def _only_compares(failure: Failure, entry: Entry, cue: Cue, supposed: bool) -> 
     read, step, (left, right) = failure.read, failure.read.written, failure.sides
     inline, strict = entry.piece.kind == "inline", step.relation.text in ("<", ">")
     outlines = {
-        spell(tuple(replace(x, sub=None) for x in s.items)) for s in (step.left, step.right)
+        spell(rebuilt(s.items, lambda x: replace(x, sub=None))) for s in (step.left, step.right)
     }
     members = (
         getattr(read.left, "name", None) == getattr(read.right, "name", "") or len(outlines) == 1
     )
     apart = members or (left - right and right - left)
-    if (inline or entry.leads) and strict and apart and not (failure.declared or entry.follows):
+    ranks = len(outlines) == 1 and len(step.left.items) == 2 and not failure.outcomes[1:]
+    if (
+        (inline or entry.leads or ranks)
+        and strict
+        and apart
+        and not (failure.declared or entry.follows)
+    ):
         return True
     if inline and failure.is_property and not entry.follows:
         return True

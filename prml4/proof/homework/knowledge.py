@@ -100,6 +100,7 @@ class Section(Session):
         self.in_use: dict[Fact, int] = {}  # the count at which each case in prose was last needed
         self.rough: dict[str, tuple[str, Side]] = {}  # words that dropped a constant, and the rest
         self.cases: list[list[Written]] = []
+        self.case: list[str] = []  # that of the statement before
         self.cues: dict[Entry, Cue] = {}
         self.order: list[Entry] = []
         self.anchor: Side | None = None  # the last side of the chain that is tied to its head

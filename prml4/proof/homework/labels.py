@@ -52,6 +52,24 @@ def mark_codes(sides: Sequence[Side]) -> None:
             side.items = within(side.items)
 
 
+def mark_indicators(sides: Sequence[Side]) -> None:
+    """An I_{nk} whose indices are summed to different ends is no entry of the identity."""
+    every = [x for side in sides for x in descend(side.items) if x.sub]
+    ends: dict[str, set[str]] = {}
+    for total in (x for x in every if x.is_mark(r"\sum", r"\prod") and x.sups):
+        ends.setdefault(spell((total.sub or ())[:1]), set()).add(spell(total.sups[0]))
+    pairs = (declared_name(x).slots for x in every if x.text == "I")
+    spans = ([ends[i] for i in pair] for pair in pairs if len(pair) == 2 and {*pair} <= {*ends})
+
+    def marked(item: Item) -> Item:
+        coded = item.text == "I" and len(declared_name(item).slots) == 2
+        return replace(item, text="y", font="italic", accents=(r"\check",)) if coded else item
+
+    if any(first.isdisjoint(second) for first, second in spans):
+        for side in sides:
+            side.items = rebuilt(side.items, marked)
+
+
 def _inner(sides: Sequence[Side]) -> str:
     """All that stands inside a bracket or in a subscript."""
     inner = (x for side in sides for x in descend(side.items))

@@ -179,10 +179,18 @@ def marked(sides: Iterable[Items]) -> dict[Kin, Kind]:
     return found
 
 
-def dotted(sides: Iterable[Items]) -> set[Kin]:
+def dotted(sides: Sequence[Items]) -> set[Kin]:
     """Each y of an x^T y: a letter from u to z, or a mean, is no number in that place."""
     pairs = (pair for side in sides for run in runs(side) for pair in pairwise(run))
-    return {kin(y) for x, y in pairs if is_transposed(x) and _is_column(y)}
+    return {kin(y) for x, y in pairs if is_transposed(x) and _is_column(y)} | _weights(sides)
+
+
+def _weights(sides: Sequence[Items]) -> set[Kin]:
+    """Nor is the β of Xβ, beside Xᵀ."""
+    pairs = [pair for side in sides for run in runs(side) for pair in pairwise(run)]
+    designs = {kin(x) for x, _ in pairs if x.text == "X" and not x.sub and is_transposed(x)}
+    after = (y for x, y in pairs if kin(x) in designs and not is_transposed(x))
+    return {kin(y) for y in after if y.is_letter("w", r"\theta", r"\beta") and not kin(y)[2]}
 
 
 def _is_column(item: Item) -> bool:
@@ -317,6 +325,7 @@ def suggested(sides: Sequence[Items], sure: dict[Kin, Kind]) -> dict[Kin, Kind]:
             row = is_transposed(item) or (row and (matrix or inverse))
     if not sure and _are_variates(sides):
         found = {k: kind for k, kind in found.items() if k[0] not in ("X", "Y", "Z")}
+    found |= dict.fromkeys(_weights(sides) - found.keys(), Kind.VECTOR)
     found |= dict.fromkeys(in_forms(sides) - found.keys(), Kind.MATRIX)
     points = {x: declared_name(x).slots for side in sides for x in letters(side) if x.text == "x"}
     firsts, seconds = ({slots[i] for slots in points.values() if slots[1:]} for i in (0, 1))

@@ -23,6 +23,7 @@ from prml4.proof.meaning.steps import read_side, without_constant
 from prml4.proof.meaning.unknowns import is_unknown_call
 
 PROBABILITIES = ("p", "P", "q", "Pr")
+_STANDARD = {*FUNCTIONS, "bern", "bernoulli", "argmax", "argmin"} - {"erf"}
 
 
 @dataclass
@@ -103,7 +104,7 @@ def target_of(items: Items) -> Target | None:
         return None
     if bracket and (bracket[0].text != "(" or not bracket[0].bare):
         return None
-    if name.kind == "word" and name.text.lower() in {*FUNCTIONS, "bern", "bernoulli"} - {"erf"}:
+    if name.kind == "word" and name.text.lower() in _STANDARD:
         return None
     chance = bracket and name.text in PROBABILITIES and not is_factor(bracket[0].parts[0])
     function = bracket and (name.kind == "word" or chance)

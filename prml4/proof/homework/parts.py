@@ -82,6 +82,9 @@ def by_excerpts(session: Homework, rows: list[Row], pieces: Sequence[Piece]) -> 
                 better[whole[at]] = row
                 left.remove(at)
                 session.inferred |= alone.inferred
+            elif _misfits(whole[at]) and _only_defines(row, session):
+                row.remark(say("misfit-definition", fault=whole[at].step.note))
+                better[whole[at]] = row
     return [better.get(row, row) for row in rows]
 
 
@@ -105,9 +108,20 @@ def _is_left(row: Row) -> bool:
 
 
 def _is_crowded(row: Row) -> bool:
-    code = getattr(row.step.note, "code", "")
-    misfit = row.error and row.error.text.kind == "shape" and code not in transposes.SLIPS
-    return not row.grave and bool(misfit or code in _CROWDED)
+    return not row.grave and (_misfits(row) or getattr(row.step.note, "code", "") in _CROWDED)
+
+
+def _misfits(row: Row) -> bool:
+    fault = row.error.text if row.error else None
+    return bool(fault and fault.kind == "shape" and fault.code not in transposes.SLIPS)
+
+
+def _only_defines(row: Row, whole: Homework) -> bool:
+    """Whether it is a definition, and of nothing that the whole section solves for."""
+    assert row.written
+    unknowns = {*map(letter_of, whole.names.varied | whole.names.asked)}
+    solved = any(x.text in unknowns for x in row.written.head.items[:1])
+    return row.step.verdict is Verdict.DEFINITION and not solved
 
 
 def _is_plain(row: Row) -> bool:
@@ -160,6 +174,7 @@ def _loses_meaning(row: Row, whole: Homework, alone: Homework) -> bool:
         slopes = (x for side in (row.read.left, row.read.right) for x in walk(side))
         by = {*free_symbols(*(x.variable for x in slopes if isinstance(x, Derivative)))}
         moving = {letter_of(name).lower() for name in by | alone.names.varied}
+        moving |= {x.lower() for name in by for x in whole.names.letters_behind(name)}
         behind = {x.lower() for name in lost for x in whole.names.letters_behind(name)}
         others = tuple(x for x in descend(items) if x.text not in (r"\partial", r"\nabla"))
         plain = not binds(tuple(replace(x, parts=(), sub=None, sups=()) for x in others))

@@ -38,7 +38,9 @@ def claims_nothing(step: WrittenStep) -> bool:
         return True  # as in "the shape of y = n × 1"
     if re.fullmatch(r"\S+ \( [tk] \+ 1\)", spell(left)) and left[0].text in ITERATES:
         return step.left is step.head and sign in ("=", ":=")  # w(t + 1) = …
-    named = listed or target_of(left)
+    named, found = listed or target_of(left), objective(right)
+    if named and left[1:] and sign == "=" and found and found.argument:
+        return True  # as in y = f(x) = arg max …
     if step.left is not step.head or sign not in ("=", ":=", r"\gets") or not named:
         return False
     if sign == r"\gets" or (spell(left) == spell(right) and step.left.latex != step.right.latex):
@@ -49,7 +51,6 @@ def claims_nothing(step: WrittenStep) -> bool:
         return True  # the range of an index
     again = spell(right[:1]) == spell(left) and spell(right[1:2]) in ("+", "-")
     update = again and (sign != "=" or any(x.text in (*RATES, "H") for x in descend(right[2:3])))
-    found = objective(right)
     return update or bool(found and found.argument)
 
 
@@ -186,28 +187,6 @@ def is_smooth(items: Items) -> bool:
         x.text in ("|", "max", "min") or (x.text == r"\|" and spell(x.sub or ()) == "1")
         for x in descend(items)
     )
-
-
-def named_part(step: WrittenStep) -> tuple[Item, Side] | None:
-    """The capital that takes the place of several factors, as in … = X(XᵀX)⁻¹Xᵀy = Hy."""
-    left, right = step.left.items, step.right.items
-    if step.relation.text != "=" or len(right) < 2 or any(x.kind == "mark" for x in left + right):
-        return None
-    taken = {*"XYTI", *(item.text for item in descend(left))}
-    for i, item in enumerate(right):
-        if step.left is step.head and item.text not in ("H", "P"):  # it may be an equation
-            continue
-        end = len(left) - (len(right) - i - 1)
-        same = spell(left[:i]) == spell(right[:i]) and spell(left[end:]) == spell(right[i + 1 :])
-        if (
-            same
-            and end - i > 1
-            and item.text.isupper()
-            and item.text not in taken
-            and not item.sups
-        ):
-            return item, replace(step.left, items=left[i:end], rows=(spell(left[i:end]),))
-    return None
 
 
 def of_its_argument(step: WrittenStep) -> tuple[Target, Side] | None:

@@ -13,27 +13,30 @@ from prml4.proof.core.rewriting import free_indices
 from prml4.proof.core.tree import ONE, SCALAR
 from prml4.proof.core.wording import joined, say
 from prml4.proof.homework import cues, looks, unsaid
-from prml4.proof.homework.blame import Failure
-from prml4.proof.homework.changes import changes
+from prml4.proof.homework.blame import Failure, is_calculus
+from prml4.proof.homework.changes import changes, named_parts
 from prml4.proof.homework.customs import without_fonts
 from prml4.proof.homework.following import Following
-from prml4.proof.homework.names import Target, target_of
+from prml4.proof.homework.names import Names, Target, target_of
 from prml4.proof.homework.reshaping import completed, redeclared, with_definition
-from prml4.proof.homework.slopes import is_slope, written_variable
+from prml4.proof.homework.slopes import has_slope, is_slope, unknown_slopes, written_variable
 from prml4.proof.latex.brackets import MOST_KEPT, pairings
 from prml4.proof.latex.hypotheses import parse_hypothesis
-from prml4.proof.latex.names import spell
+from prml4.proof.latex.names import declared_name, spell
 from prml4.proof.latex.spellings import CONSTANT_WORDS
 from prml4.proof.latex.syntax import Item, in_brackets
 from prml4.proof.latex.written import Side, WrittenStep
+from prml4.proof.meaning.chain_rule import is_unknown_slope
 from prml4.proof.meaning.scope import Scope
 from prml4.proof.meaning.typed import respelled
+from prml4.proof.meaning.unknowns import is_unknown_call
 from prml4.proof.session import Entry, Row
 from prml4.proof.verdict.judge import WORK
 from prml4.proof.verdict.report import Verdict
 
 # The side between shows a dependence, or a sum, that we do not have.
 _UNTIED = ("unrelated", "no-law", "any-law", "implied-sum")
+_UNKNOWN = ("unknown-dependence", "unrelated", "no-such-arguments", "product-or-value")
 _UNMET = ("out-of-work", "no-point", "too-few-points", "only-if-collapsed")
 
 
@@ -58,6 +61,40 @@ class Retrying(Following, ABC):
                     return replace(whole, step=replace(whole.step, note=row.step.note))
         return None
 
+    def _by_chain_rule(self, step: WrittenStep, row: Row, entry: Entry) -> Row | None:
+        """A step between derivatives may hold whatever the slopes of its unknowns are. It is
+        refuted only between sides with the same slopes. As some ∂y/∂w may be known to vanish, that
+        takes one edit, or slopes that are all primes."""
+        sides = step.left, step.right
+        if getattr(row.step.note, "code", "") not in _UNKNOWN or not all(map(has_slope, sides)):
+            return None
+        movers = {*self.names.unread, *dict(self.names.moving), *unknown_slopes(step, self.scope)}
+        with suppress(NotationError, Exhausted), allowance(WORK // 4):
+            scope = completed(self._local(entry), step, self.names)
+            scope.movers = frozenset(movers)
+            (outcome,) = self.argument.outcomes(step, scope, [()])
+            failure = Failure([outcome], self.names, scope, self.argument)
+            left, right = ({*filter(is_unknown_slope, side)} for side in failure.sides)
+            primed = all(map(is_unknown_call, left)) and failure.sides[1] <= failure.sides[0]
+            plain = is_calculus(failure.read.left) and primed
+            slipped = outcome.fails and left == right and (plain or failure.is_one_edit)
+            if left and right and (outcome.holds or slipped):
+                row = self._judged(outcome, entry)
+                self.slips += [row] * outcome.fails
+                return row
+        return None
+
+    def _as_naming(self, step: WrittenStep, entry: Entry) -> Row | None:
+        """A new name is that of what it replaces, if the step then holds."""
+        for item, part in named_parts(step):
+            target = Target(declared_name(item).name, (item,))
+            with suppress(NotationError):
+                if self._is_new(target.name):
+                    scope = Names().define(self.scope, replace(target), part)
+                    if next(self.argument.outcomes(step, scope, [()])).holds:
+                        return self._define(target, part, step, entry)
+        return None
+
     def _resumed(self, step: WrittenStep, entry: Entry) -> Row | None:
         """A row after a reason may go on from the chain before that reason."""
         if not entry.resumes or step.left is step.head:
@@ -67,6 +104,9 @@ class Retrying(Following, ABC):
             return None
         with suppress(NotationError, Exhausted), allowance(WORK // 4):
             other = replace(step, left=entry.resumes)
+            if _is_copy(step.left, step.right):  # it can only be meant for the chain before
+                row = self._tried(other, entry)
+                return replace(row, step=replace(row.step, left=None))
             (outcome,) = self.argument.outcomes(other, self._local(entry), [()])
             if outcome.holds:
                 line = entry.piece.line(entry.resumes.place)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,8 @@ from prml4.proof.session import Entry, Row
 from prml4.proof.verdict.judge import WORK
 from prml4.proof.verdict.report import Verdict
 
+_UNPAIRED = ("unclosed-bracket", "unopened-bracket")
+_BAR = re.compile(r"\\?\||\\[lr]?[vV]ert|\\mid")
 _UNDECLARED = ("undeclared", "entries-from-one")  # w_0 to w_M may be a family, and no entries
 
 
@@ -45,6 +48,10 @@ class Homework(Retrying):
         # Prose may interrupt a chain.
         if statement.headless and self.displayed and (entry.piece in self.forms or not inline):
             self.head, self.side, self.anchor, self.naming = self.displayed
+        case = [x.latex for x in statement.case]
+        if statement.headless and self.case and case and case != self.case:
+            self.side = self.anchor = self.head  # another case starts from the head again
+        self.case = case
         self.repeated, self.piece_before = self._repeats(entry), entry.piece
         if not (statement.headless and self.side):
             self.anchor, self.naming = statement.sides[0], None
@@ -125,6 +132,8 @@ class Homework(Retrying):
             return all(declared_name(x).name in declared for x in letters) or self._misfits(
                 row, entry
             )
+        if row.error and row.error.text.code in _UNPAIRED:  # a bar has many uses
+            return not _BAR.match(row.error.place.text, row.error.place.offset)
         return row.error is not None and row.error.text.kind == "syntax"
 
     def _misfits(self, row: Row, entry: Entry) -> bool:
@@ -183,6 +192,7 @@ class Homework(Retrying):
         slipped = row.error and row.error.text.code in transposes.SLIPS
         if row.step.verdict is Verdict.UNCHECKED and not slipped:
             again = self._in_its_change(step, entry, known) or self._by_itself(step, row, entry)
+            again = again or self._by_chain_rule(step, row, entry)
             row = again or self._across(step, row, entry, known)
         name = (
             patterns.described(step, entry.statement)
@@ -316,10 +326,8 @@ class Homework(Retrying):
         assumed = (supposed and final.by_solution) or lagrangian
         if final.holds and not (assumed and failure.concludes):
             return self._held(final, entry)
-        if (part := patterns.named_part(step)) and self._is_new(
-            name := declared_name(part[0]).name
-        ):
-            return self._define(Target(name, part[:1]), part[1], step, entry)
+        if row := self._as_naming(step, entry):
+            return row
         if vanishes:
             return self._stationary(step, entry, failure)
         if rough := self._up_to_constant(failure, found, entry):

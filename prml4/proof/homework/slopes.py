@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from prml4.proof.argument import Argument, Fact, Premises, as_fact, stated, zero
 from prml4.proof.core.rewriting import free_symbols, symbol_of
 from prml4.proof.core.tree import SCALAR, At, Derivative, Named, Node, Symbol, walk
+from prml4.proof.homework import looks
 from prml4.proof.latex.names import declared_name
-from prml4.proof.latex.syntax import Items
+from prml4.proof.latex.syntax import Items, descend
 from prml4.proof.latex.written import Side, WrittenStep
+from prml4.proof.meaning.scope import Definition, Scope
 
 MULTIPLIERS = (r"\lambda", r"\nu", r"\eta", r"\gamma", r"\beta", r"\alpha")
 
@@ -25,6 +28,26 @@ def is_slope(side: Side) -> bool:
     marks = {x.text for sup in item.sups for x in sup} if item else set()
     primed = marks == {r"\prime"} and len(side.items) == 2
     return bool(primed or (item and item.is_mark(r"\nabla", r"\partial")))
+
+
+def has_slope(side: Side) -> bool:
+    items = list(descend(side.items))
+    return any(x.is_mark(r"\prime") or is_slope(replace(side, items=(x,))) for x in items)
+
+
+def unknown_slopes(step: WrittenStep, scope: Scope) -> Iterator[str]:
+    """The y of each ∂y/∂w or ∇y, and the f' of each f'(a) whose f has no formula."""
+    for run in looks.runs(step.left.items + step.right.items):
+        for item, after in pairwise(run):
+            if item.is_mark(r"\nabla") or (len(run) == 2 and item.text in (r"\partial", "d")):
+                yield declared_name(after).name
+            meanings = (scope.entries.get(item.text), *scope.functions.get(item.text, {}).values())
+            known = item.text in (r"\sigma", r"\Phi") or any(
+                isinstance(x, Definition) for x in meanings
+            )
+            primed = item.kind == "letter" and item.sups and item.sups[0][0].is_mark(r"\prime")
+            if primed and after.text == "(" and not known:
+                yield f"{item.text}'"
 
 
 def written_variable(side: Side) -> Items:

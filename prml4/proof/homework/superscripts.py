@@ -15,6 +15,7 @@ from prml4.proof.meaning.operands import ITERATES
 _DATA = ("x", "X", "y", "Y", "t", "z")
 _FUNCTIONS = (*"fghEJL", r"\sigma", r"\Phi", r"\ell")
 _MOMENTS = (r"\mu", r"\Sigma")
+_SIGNS = {"+": "pos", "-": "neg"}
 _NEXT_STEP = re.compile(r"(t|k|\\tau) \+ 1")
 
 
@@ -115,6 +116,22 @@ def mark_labels(sides: Sequence[Side]) -> None:
         side.items = rebuilt(side.items, labelled)
 
 
+def mark_signs(sides: Sequence[Side]) -> None:
+    """A minus is no power, so x⁻ is a name. Beside one, x⁺ is too, and no pseudo-inverse."""
+
+    def signed(item: Item) -> Item:
+        item = replace(item, sub=item.sub and rebuilt(item.sub, signed))
+        sign = item.sups[0] if item.sups and item.kind == "letter" else ()
+        if not (word := _SIGNS.get(spell(sign))) or item.text == "e":
+            return item
+        return replace(item, sups=((Item("word", word, sign[0].place, "roman"),), *item.sups[1:]))
+
+    every = (x for side in sides for x in descend(side.items) if x.kind == "letter")
+    if any(x.sups and spell(x.sups[0]) == "-" for x in every):
+        for side in sides:
+            side.items = rebuilt(side.items, signed)
+
+
 def lower_indices(sides: Sequence[Side]) -> None:
     """x^i is the point x_i if a target has that superscript too. Beside μ¹, μ² is of class 2."""
     letters = [x for side in sides for x in descend(side.items) if x.text in _DATA]
@@ -151,7 +168,9 @@ def lower_indices(sides: Sequence[Side]) -> None:
 
 
 def mark_iterates(statements: Sequence[Statement], sides: Sequence[Side]) -> None:
-    """Once a row gives `w^{t+1}`, that and `w^t` are iterates, and no powers or transposes."""
+    """Once a row gives `w^{t+1}` or `w_{t+1}`, that and the one before are iterates, and no
+    powers, transposes or entries."""
+    _raise_steps(statements, sides)
     steps = {
         (x.text, sup)
         for statement in statements
@@ -171,3 +190,17 @@ def mark_iterates(statements: Sequence[Statement], sides: Sequence[Side]) -> Non
 
     for side in sides if steps else ():
         side.items = rebuilt(side.items, bracketed)
+
+
+def _raise_steps(statements: Sequence[Statement], sides: Sequence[Side]) -> None:
+    heads = (x for s in statements if len(s.sides[0].items) == 1 for x in s.sides[0].items)
+    found = ((x.text, _NEXT_STEP.fullmatch(spell(x.sub or ()))) for x in heads)
+    steps = {(x, step[i]) for x, step in found if step and x in ITERATES for i in (0, 1)}
+
+    def raised(item: Item) -> Item:
+        if not item.sub or (item.text, spell(item.sub)) not in steps:
+            return item
+        return replace(item, sub=None, sups=(item.sub, *item.sups))
+
+    for side in sides if steps else ():
+        side.items = rebuilt(side.items, raised)

@@ -26,13 +26,13 @@ from prml4.proof.latex.syntax import Item, Items, descend, rebuilt, split
 from prml4.proof.latex.written import Side, Statement
 from prml4.proof.meaning import laws
 from prml4.proof.meaning.events import letter_of
-from prml4.proof.meaning.indices import is_class
 from prml4.proof.meaning.operands import ITERATES
 from prml4.proof.meaning.optima import objective
 from prml4.proof.meaning.scope import Definition, Given, Scope, Variable
 from prml4.proof.meaning.sets import rational
 from prml4.proof.meaning.statements import assume, signature_key
 from prml4.proof.meaning.steps import without_constant
+from prml4.proof.meaning.sums import points_in
 from prml4.proof.meaning.typed import respelled
 
 _COUNTING = re.compile(r"1 , (?:2 , )?\\dots (?:, )?[Nnm]")
@@ -147,12 +147,10 @@ def _put(body: Items, signature: Items, argument: Item) -> Items:
 
 
 def _points(items: Items) -> Iterator[tuple[Item, Item]]:
-    """The x of each sum over x ∈ C_k, and the x_n that it stands for."""
-    for item in descend(items):
-        match item.sub if item.is_mark(r"\sum") else None:
-            case (x, sign, members) if _is_in(sign) and is_class(members) and x.bare:
-                if not is_index(x):
-                    yield x, replace(x, sub=(Item("letter", "n", x.place),))
+    """The x of each sum over x ∈ S, and the x_n that it stands for."""
+    sums = (item for item in descend(items) if item.is_mark(r"\sum", r"\prod"))
+    for x in (x for item in sums for x in points_in(item.sub or ())):
+        yield x, replace(x, sub=(Item("letter", "n", x.place),))
 
 
 def _data_points(sides: Sequence[Items]) -> list[list[Items]]:

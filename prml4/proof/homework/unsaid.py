@@ -87,6 +87,8 @@ def usual(failure: Failure, text: str, model: str) -> Found | None:
         {"N", "n"} <= names and "n" in scope.sizes and not _TWO_COUNTS.search(text)
     )
     found += _at_iterate(failure)
+    if failure.concludes and getattr(failure.read.right, "op", None) is Op.ARCTAN:
+        found.append(rf"-\frac\pi2 < {failure.read.written.left.latex} < \frac\pi2")
     lengths = {str(d.shape[0]) for d in failure.read.claim.hypotheses.domains.values()} - {"1"}
     written = [side.items for side in (failure.read.written.left, failure.read.written.right)]
     counts = {spell(x.sups[0]) for sums in scope.limits.values() for x in sums}

@@ -68,7 +68,7 @@ def values_in(text: str) -> list[tuple[str, str]]:
 
 
 def _called(english: str, chinese: str) -> re.Pattern[str]:
-    name = r"\$((?:[a-zA-Z]|\\(?:Sigma|Lambda|mu|theta|beta))(?:_[A-Z0])?)\$"
+    name = r"\$((?:[a-zA-Z]|\\(?:Sigma|Lambda|mu|theta|beta))(?:_[A-Z0ijkn])?)\$"
     before = rf"(?:(?<!by-)\b{english}|{chinese})\s*{name}"
     english = rf"(?:is|be) (?:an?|the) (?:(?!of|in)[\w-]+ ){{0,3}}{english}\b(?! [a-z]+sion)"
     return re.compile(

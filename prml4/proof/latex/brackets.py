@@ -1,4 +1,4 @@
-"""The ways to pair the round brackets of a side that has one too many or too few."""
+"""The ways to pair the brackets of a side that has one too many or too few."""
 
 from __future__ import annotations
 
@@ -18,18 +18,23 @@ MOST_TOKENS, MOST_TRIED, MOST_KEPT = 400, 40, 12
 
 def pairings(tokens: Sequence[Token]) -> tuple[Items, ...]:
     found: dict[str, Items] = {}
-    for edited in islice(_edits([*tokens]), MOST_TRIED) if len(tokens) <= MOST_TOKENS else ():
+    edits = (
+        x for pair in (("(", ")"), ("[", "]"), (r"\{", r"\}")) for x in _edits([*tokens], *pair)
+    )
+    for edited in islice(edits, MOST_TRIED) if len(tokens) <= MOST_TOKENS else ():
         with suppress(NotationError):
             items = parse(pair_bars([replace(token) for token in edited]))
             found.setdefault(spell(items), items)
     return tuple(found.values())[:MOST_KEPT]
 
 
-def _edits(tokens: list[Token]) -> Iterator[list[Token]]:
+def _edits(tokens: list[Token], opening: str, closing: str) -> Iterator[list[Token]]:
     """A missing bracket closes where a term or a factor ends. A spare closer is left out."""
-    opens, closes = ([i for i, t in enumerate(tokens) if t.text == text] for text in "()")
+    opens, closes = (
+        [i for i, t in enumerate(tokens) if t.text == text] for text in (opening, closing)
+    )
     if len(opens) == len(closes) + 1:
-        closer = replace(tokens[opens[0]], kind="close", text=")", side="")
+        closer = replace(tokens[opens[0]], kind="close", text=closing, side="")
         for i in range(len(tokens), opens[0] + 1, -1):
             ends = i == len(tokens) or tokens[i].is_operator or tokens[i].kind in CLOSING
             holds_several = tokens[i - 2].text != "(" or tokens[i - 3].kind in ("letter", "word")

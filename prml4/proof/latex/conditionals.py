@@ -1,38 +1,43 @@
-r"""`x \mid y = 0 \sim N(m, S)` says what the density `p(x \mid y = 0)` is."""
+r"""`x \mid y \sim N(m, S)` says what the density `p(x \mid y)` is."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from prml4.proof.latex.stream import Token
 
-_MOST_TOKENS = 20
-_CONDITIONAL = re.compile(r"(\( )?[xX] (\||\\mid) [yY] = (- )?[\dcjk]( \))?")
+_MOST_TOKENS = 30
+_CONDITIONAL = re.compile(  # a name with its scripts, one bar, and the conditions
+    r"(?:\( )?(?:\\(?:hat|tilde|bar) )?(?:[a-zA-Z]|\\[a-zA-Z]+)(?: [_^] \S+)*"
+    r" (?:\||\\mid) (?:(?!\\mid|\\sim)[^|()])+(?: \))?"
+)
 
 
 def with_densities(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
-    for i, token in enumerate(tokens):
-        law = token.text == r"\sim" and any(x.text == "N" for x in tokens[i + 1 : i + 3])
-        start = _start(result) if law else None
+    for token in tokens:
+        start = _start(result) if token.text == r"\sim" else None
         if start is None:
             result.append(token)
             continue
         held = [x for x in result[start:] if x.kind != "align"]
         if (held[0].text, held[-1].text) != ("(", ")"):
             held = [_beside(held[0], "open", "("), *held, _beside(held[-1], "close", ")")]
-        result[start:] = [_beside(held[0], "letter", "p"), *held, replace(token, text="=")]
+        result[start:] = [_beside(held[0], "letter", "p"), *held, token]
     return result
 
 
 def _start(tokens: list[Token]) -> int | None:
-    """Where the row's formula starts, if it ends here, in a label's value after its one bar."""
+    """Where the formula that ends here starts, if it is a variable under conditions."""
     end = len(tokens) - (bool(tokens) and tokens[-1].kind == "align")
-    first = max(0, end - _MOST_TOKENS)
-    start = next((i + 1 for i in reversed(range(first, end)) if _parts(tokens[i])), first)
-    written = " ".join(token.text for token in tokens[start:end] if "brace" not in token.kind)
-    return start if _CONDITIONAL.fullmatch(written) and (start > first or not first) else None
+    for start in reversed(range(max(0, end - _MOST_TOKENS), end)):
+        if start == 0 or _parts(tokens[start - 1]):
+            written = " ".join(x.text for x in tokens[start:end] if "brace" not in x.kind)
+            if _CONDITIONAL.fullmatch(written):
+                return start
+            if start and tokens[start - 1].text != ",":
+                break
+    return None
 
 
 def _parts(token: Token) -> bool:

@@ -80,7 +80,7 @@ def _resolve_blanks(tokens: list[Token]) -> list[Token]:
                 split -= 1
             elif left.kind == "blank" and token.text == "|" and subscripted:
                 left.kind, token.kind = "open", "close"
-            closed = i + 1 < len(tokens) and tokens[i + 1].kind in CLOSING
+            closed = tokens[i - 1] is left or any(x.kind in CLOSING for x in tokens[i + 1 : i + 2])
             if left.text == "|" and token.kind == "blank" and closed:  # p(a \left| b \right.)
                 left.kind, left.text, left.side = "mark", r"\mid", ""
             split += left.text == "|" and token.kind == "blank"

@@ -116,14 +116,14 @@ def read_function(reader: Reader, item: Item, cursor: Cursor) -> Node:
     primes = sum(mark.is_mark(r"\prime") for sup in item.sups for mark in sup)
     if primes and primes == sum(map(len, item.sups)):
         variable = Symbol(r"\vartheta")
-        node = derivatives.prime(_apply(name, variable, item), variable, argument, primes, item)
+        node = derivatives.prime(applied(name, variable, item), variable, argument, primes, item)
         scaled = isinstance(argument, Apply) and argument.op is Op.MUL and reader.scope.lenient
         if scaled and reader.choose("prime-of", item, ["outer"], rivals=["whole"]) == "whole":
             node = build.times(children(argument)[0], node)
     elif [spell(sup) for sup in item.sups] == ["- 1"]:
         node = _inverse(reader, name, argument, item)
     else:
-        node = _apply(name, argument, item)
+        node = applied(name, argument, item)
         if item.sub is not None and spell(item.sub) != "e":
             base = shapes.call(Op.LN, reader.expression(item.sub, item), item)
             node = shapes.divide(node, base, item)
@@ -148,13 +148,13 @@ def note_matrix_function(reader: Reader, argument: Node, item: Item) -> None:
 
 def _inverse(reader: Reader, name: str, argument: Node, item: Item) -> Node:
     if name in ("tan", "tanh"):
-        return _apply(f"arc{name}", argument, item)
+        return applied(f"arc{name}", argument, item)
     if name != "sigmoid" or (r"\sigma" in reader.scope.entries and not reader.scope.lenient):
         raise item.fault("inverse-function")
-    return _apply("logit", argument, item)
+    return applied("logit", argument, item)
 
 
-def _apply(name: str, argument: Node, at: Item) -> Node:
+def applied(name: str, argument: Node, at: Item) -> Node:
     one = number(1) if argument.shape == SCALAR else Apply(Op.ONES, (), argument.shape)
     if name == "logit":
         return shapes.call(Op.LN, build.over(argument, build.minus(one, argument)), at)

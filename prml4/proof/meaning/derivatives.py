@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -40,6 +40,7 @@ from prml4.proof.latex.names import spell
 from prml4.proof.latex.syntax import Item, Items, descend, split
 from prml4.proof.meaning import (
     applications,
+    chain_rule,
     ellipsis,
     events,
     factors,
@@ -170,6 +171,10 @@ def _operand(reader: Reader, cursor: Cursor, variables: list[Node]) -> Node:
         else:
             dot = dot or (end if items[end].is_mark(r"\cdot", r"\times") else None)
             end += 1
+    term = tuple(x for x in items[cursor.position : end] if not x.is_mark(r"\cdot", r"\times"))
+    opens = reader.context[:1] == items[cursor.position - 1 : cursor.position]
+    if reader.scope.movers is not None and _closes(term, rule=True) and not opens:
+        raise term[0].fault("derivative-reach")  # a product rule that lacks a term would pass
     if dot:
         after = reader.term(replace(cursor, items=items[:end], position=dot + 1))
         if not variables or _names(after) & _names(*variables):
@@ -395,6 +400,12 @@ def differentiate(reader: Reader, body: Node, variable: Node, at: Item) -> Node:
     namesakes.refuse(body, target.name, at)
     if isinstance(target, Named):
         return _by_definition(reader, body, variable, target, at)
+    if reader.scope.movers is not None:
+        moving = free_symbols(body).keys() & reader.scope.movers
+        for name in (target.name, *reader.scope.movers):
+            moving.update(_hidden_dependents(reader, body, name))
+        if moving := moving - {target.name}:
+            return chain_rule.total(reader, body, variable, moving, at)
     refuse_hidden_dependence(reader, body, target.name, at)
     _doubt_independence(reader, body, target, at)
     if SCALAR in (body.shape, variable.shape):
@@ -506,14 +517,19 @@ def _by_definition(reader: Reader, body: Node, variable: Node, target: Named, at
 
 def refuse_hidden_dependence(reader: Reader, body: Node, name: str, at: Item) -> None:
     """An unspecified p(x) is one number to the checker, so x may not move beneath it."""
+    for symbol in _hidden_dependents(reader, body, name):
+        shown = fill(symbol, functions.slots_of(reader.entries[symbol]))
+        raise at.fault("unknown-dependence", name=shown, variable=name)
+
+
+def _hidden_dependents(reader: Reader, body: Node, name: str) -> Iterator[str]:
     for symbol in free_symbols(body):
         entry = reader.variable(symbol)
         named = reader.scope.lenient and namesakes.shows_dependence(symbol, name)
         if entry and (
             named or name in functions.moved_by(reader, entry) or entry.may_vary_with(name)
         ):
-            shown = fill(symbol, functions.slots_of(entry))
-            raise at.fault("unknown-dependence", name=shown, variable=name)
+            yield symbol
 
 
 def prime(body: Node, variable: Symbol, argument: Node, order: int, at: Item) -> Node:

@@ -30,6 +30,7 @@ from prml4.proof.latex.syntax import Item, Items, descend, split
 from prml4.proof.meaning import (
     binders,
     builtins,
+    chain_rule,
     derivatives,
     differentials,
     ellipsis,
@@ -74,8 +75,8 @@ def read_factor(reader: Reader, cursor: Cursor) -> Node:
 def _read_factor(reader: Reader, cursor: Cursor) -> Node:
     if word := builtins.take_typed_name(reader, cursor):
         return builtins.read_function(reader, word, cursor)
-    if derivative := derivatives.read_derivative(reader, cursor):
-        return derivative
+    if node := derivatives.read_derivative(reader, cursor) or chain_rule.read_call(reader, cursor):
+        return node
     item = cursor.take()
     if reader.scope.lenient and differentials.is_upright_d(item) and cursor.at_factor():
         return differentials.read(reader, item, cursor)
@@ -134,6 +135,8 @@ def scripts(reader: Reader, node: Node, item: Item) -> Node:
     """`node` with the scripts that `item` carries. A subscript picks an entry."""
     if item.sub is None:
         return superscripts(reader, node, item.sups, item)
+    if spell(item.sub) == "+":
+        return superscripts(reader, builtins.applied("relu", node, item), item.sups, item)
     if item.sups and node.shape != SCALAR and not reader.scope.lenient:
         raise item.fault("entry-and-power")
     return scripted_entry(reader, node, indices.read_subscript(reader, item.sub), item.sups, item)

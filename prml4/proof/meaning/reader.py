@@ -21,6 +21,7 @@ from prml4.proof.core.tree import (
     Op,
     Range,
     Size,
+    Symbol,
     children,
     walk,
 )
@@ -115,6 +116,7 @@ class Reader:
         self.arguments: dict[str, list[str]] = {}  # those dropped, as in E(w) for E
         self.variables: list[Node] = []  # the first argument of each such use
         self.hidden: dict[str, set[str]] = {}  # what a variable was written as a function of
+        self.outer_slopes: dict[str, tuple[Symbol, Node]] = {}  # f'(a) and a, for each unknown f(a)
         self.conventions: dict[str, None] = {}  # hypotheses that the notation only implies
         self.doubts: list[NotationError] = []  # to be raised in place of a refutation
         self._nesting = 0
@@ -379,7 +381,10 @@ class Reader:
         letters = {name: Index(name) for name in (*names, *sorted(self.scope.compared & free))}
         self.mentioned |= dict.fromkeys(letters)
         with self.binding(dict(letters)):
-            left, right = (self.expression(side, at) for side in sides)
+            left, right = (
+                letters.get(spell(side).replace(r"^{\prime}", "'")) or self.expression(side, at)
+                for side in sides
+            )
         if at.text in (r"\succ", r"\succeq"):
             left, right = shapes.alike(shapes.square(left, "definite", at), right, "compare", at)
             relation: Relation = ">" if at.text == r"\succ" else ">="

@@ -85,6 +85,7 @@ class Scope:
     random: frozenset[str] = frozenset()  # what an expectation with no law is taken over
     leaders: dict[str, str] = field(default_factory=dict)  # the index that each other runs like
     compared: frozenset[str] = frozenset()  # the indices of the case that a row is in
+    movers: frozenset[str] | None = None  # with unknown slopes: names such as y, and functions f'
 
     def copy(self) -> Scope:
         return Scope(
@@ -108,6 +109,7 @@ class Scope:
             self.random,
             self.leaders,
             self.compared,
+            self.movers,
         )
 
     def state(self) -> list[object]:

@@ -14,7 +14,7 @@ from prml4.proof.core.rewriting import free_indices, free_symbols, substitute
 from prml4.proof.core.tree import SCALAR, Apply, Index, Node, Number, Op, Symbol
 from prml4.proof.latex.names import is_index, spell, stem
 from prml4.proof.latex.syntax import Item, Items, descend, split
-from prml4.proof.meaning import fonts, functions, indices, shapes, unknowns
+from prml4.proof.meaning import applications, fonts, functions, indices, shapes, unknowns
 
 if TYPE_CHECKING:
     from prml4.proof.meaning.reader import Cursor, Reader
@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Loose:
-    """The sum with regular limits, the condition on its terms, and the x of "x in C_1"."""
+    """The sum with regular limits, the condition on its terms, and the x_n of "x in C_1"."""
 
     item: Item
     condition: Items = ()
-    point: Item | None = None
+    points: Items = ()
 
 
 def completed(reader: Reader, item: Item, cursor: Cursor) -> Loose:
@@ -40,7 +40,15 @@ def completed(reader: Reader, item: Item, cursor: Cursor) -> Loose:
     if len(sub) == 1 and indices.is_class(sub[0]) and not item.sups:
         bare = (Item("letter", x, item.place) for x in _indices(reader, item, cursor))
         sub = (*bare, Item("relation", r"\in", item.place), *sub)
-    point, sides = None, split(sub, "=", r"\in")
+    if (points := points_in(sub)) and not item.sups:
+        spare = next((x for x in "nmijl" if x not in _taken(reader, cursor)), "n")
+        index = Item("letter", spare, sub[0].place)
+        points, members = tuple(replace(x, sub=(index,)) for x in points), (index, *sub[1:])
+        if indices.is_class(sub[2]):
+            return Loose(replace(item, sub=members), condition, points)
+        if _is_named_set(reader, sub[2:]) and not condition:
+            return Loose(replace(item, sub=(index,)), members, points)
+    sides = split(sub, "=", r"\in")
     if len(sides) == 2 and len(sides[0]) == 1 and sides[1] and not item.sups:
         (name,), values = sides
         braced = len(values) == 1 and values[0].text == r"\{"
@@ -48,10 +56,6 @@ def completed(reader: Reader, item: Item, cursor: Cursor) -> Loose:
         numbers = [spell(value) for value in listed]
         if indices.is_class(values[0]) and name.sub:
             sub = (*name.sub, *sub[1:])
-        elif indices.is_class(values[0]) and not is_index(name):
-            spare = next((x for x in "nmijl" if x not in _taken(reader, cursor)), "n")
-            index = Item("letter", spare, name.place)
-            point, sub = replace(name, sub=(index,)), (index, *sub[1:])
         elif (
             sub[1].is_mark(r"\in")
             and _is_named_set(reader, values)
@@ -65,7 +69,16 @@ def completed(reader: Reader, item: Item, cursor: Cursor) -> Loose:
             sub = (name,)
         elif len(numbers) > 1 and " ".join(numbers) in "0 1 2 3 4 5" and all(numbers):
             item, sub = replace(item, sups=(listed[-1],)), (name, equals, *listed[0])
-    return Loose(replace(item, sub=sub), condition, point)
+    return Loose(replace(item, sub=sub), condition)
+
+
+def points_in(sub: Items) -> Items:
+    """The x of "x in S", or the x and y of "(x, y) in S"."""
+    if len(sub) != 3 or not sub[1].is_mark(r"\in") or sub[2].kind != "letter":
+        return ()
+    names = tuple(applications.plain_names(sub[0].parts[0] if sub[0].text == "(" else sub[:1]))
+    data = indices.is_class(sub[2]) or all(x.text in (*"xytz", r"\phi") for x in names)
+    return names if data and all(x.bare and not is_index(x) for x in names) else ()
 
 
 def _is_named_set(reader: Reader, items: Items) -> bool:
@@ -114,12 +127,13 @@ def _indices(reader: Reader, item: Item, cursor: Cursor) -> list[str]:
 
 def read_term(reader: Reader, loose: Loose, letters: list[str], cursor: Cursor) -> Node:
     """What is summed, with its indices bound."""
-    if (point := loose.point) is None:
+    if not loose.points:
         return _reaching(reader, loose.item, letters, cursor)
+    point, others = loose.points[0], replace(loose, points=loose.points[1:])
     member, name = reader.expression((point,), point), replace(point, sub=None)
     reader.loosely("point", point, name=stem(point), member=spell((point,)))
     with reader.binding({stem(name): member}):
-        body = _reaching(reader, loose.item, letters, cursor)
+        body = read_term(reader, others, letters, cursor)
     for symbol in free_symbols(body).values():  # an unspecified f(x) is one number
         entry = None if symbol.indices else reader.variable(symbol.name)
         if entry and stem(fonts.as_declared(reader, name)) in functions.moved_by(reader, entry):
@@ -187,8 +201,8 @@ def indicator(reader: Reader, condition: Items, at: Item) -> Node:
 
 def _unknown_indicator(reader: Reader, condition: Items, at: Item) -> Node:
     domain = Domain(SCALAR, values=(Fraction(0), Fraction(1)))
-    doubt = at.fault("unread-indicator")
-    return unknowns.unknown(reader, condition, r"\mathbb{1}[@]", domain, doubt)
+    reader.doubts.append(at.fault("unread-indicator"))
+    return unknowns.unknown(reader, condition, r"\mathbb{1}[@]", domain)
 
 
 def read_indicator(reader: Reader, item: Item, cursor: Cursor) -> Node | None:

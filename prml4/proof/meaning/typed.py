@@ -78,6 +78,10 @@ def _usual_sub(item: Item) -> Item:
         return replace(item, sub=(sub[0], replace(sub[1], kind="relation", text="="), sub[2]))
     if item.parts and item.text not in ("|", r"\|") and any(x.is_mark(r"\times") for x in sub):
         return replace(item, sub=None)
+    ends = re.fullmatch(r"\w \\in (?:\[|[(\[] 1 ,) [A-Za-z][)\]]", spell(sub))
+    if item.is_mark(r"\sum", r"\prod") and ends and not item.sups:  # i ∈ [n] runs from 1 to n
+        first = replace(sub[1], text="="), Item("digit", "1", sub[1].place)
+        return replace(item, sub=(sub[0], *first), sups=(sub[2].parts[0][-1:],))
     if item.is_mark(r"\sum", r"\prod") and sub and sub[-1].text == r"\{":
         held = sub[-1].parts[0]
         if not sub[1:]:
@@ -244,6 +248,7 @@ def _powers(items: Items) -> list[Item]:
         item, start = items[i], i + 1
         starred = bool(result) and spell(items[i : i + 2]) == "* *"
         signed = bool(item.sups) and spell(item.sups[-1]) == "-" and _unbraced(item.sups[-1][0])
+        signed &= item.text == "e" or any(x.kind == "digit" for x in items[start : start + 1])
         if starred:
             start += 1 + (spell(items[i + 2 : i + 3]) == "-")
         end = start + 1

@@ -28,7 +28,11 @@ def is_unknown_call(name: str) -> bool:
     return name.startswith(_CALL)
 
 
-def unknown(reader: Reader, items: Items, form: str, domain: Domain, doubt: NotationError) -> Node:
+def call(reader: Reader, items: Items) -> Symbol:
+    return unknown(reader, items, f"{_CALL}@", Domain(SCALAR))
+
+
+def unknown(reader: Reader, items: Items, form: str, domain: Domain) -> Symbol:
     """One for each value of the indices in `items`, and it moves with their symbols. Its name is
     `form`, with their spelling for @."""
     letters: list[str] = []
@@ -59,7 +63,6 @@ def unknown(reader: Reader, items: Items, form: str, domain: Domain, doubt: Nota
     name += "_{#}" * (len(letters) - name.count("#"))
     reader.entries[name] = Variable(name, tuple(letters), (), domain, ())
     reader.hidden[name] = moved
-    reader.doubts.append(doubt)
     return Symbol(name, tuple(map(Index, letters)))
 
 
@@ -104,8 +107,7 @@ def read_call(reader: Reader, cursor: Cursor, start: int, error: NotationError) 
     ):
         raise error
     cursor.position = start + 2
-    call = name, replace(bracket, sub=None, sups=())
-    reader.loosely("unknown", name, name=spell(call))
-    return factors.scripts(
-        reader, unknown(reader, call, f"{_CALL}@", Domain(SCALAR), error), bracket
-    )
+    written = name, replace(bracket, sub=None, sups=())
+    reader.loosely("unknown", name, name=spell(written))
+    reader.doubts.append(error)
+    return factors.scripts(reader, call(reader, written), bracket)

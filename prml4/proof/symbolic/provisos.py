@@ -18,6 +18,7 @@ from prml4.proof.core.tree import (
     Apply,
     At,
     Integral,
+    Limit,
     Members,
     Node,
     Number,
@@ -25,6 +26,7 @@ from prml4.proof.core.tree import (
     Range,
     Reduce,
     children,
+    map_children,
 )
 from prml4.proof.symbolic.claims import goals
 from prml4.proof.symbolic.deductions import regular
@@ -59,12 +61,12 @@ def provisos(sides: tuple[Node, ...], hypotheses: Hypotheses) -> list[Constraint
 
 
 def _needs(node: Node, sums: Sums) -> Iterator[Constraint]:
-    if isinstance(node, At | Integral):
+    if isinstance(node, At | Integral | Limit):
         for need in _needs(node.body, sums):
             if node.variable.name not in free_symbols(need.left):
                 yield need
             elif isinstance(node, At) and not node.variable.indices:
-                there = substitute(need.left, node.variable, node.value)
+                there = _without_zeros(substitute(need.left, node.variable, node.value))
                 summed = dict(sums).keys() & free_indices(there)
                 for_all = need.for_all or (sums if summed else ())
                 yield Constraint(there, need.relation, need.right, for_all)
@@ -76,6 +78,15 @@ def _needs(node: Node, sums: Sums) -> Iterator[Constraint]:
     if own := _own_need(node):
         used = set(free_indices(own[0]))
         yield Constraint(*own, number(0), sums if used & dict(sums).keys() else ())
+
+
+def _without_zeros(node: Node) -> Node:
+    """u + g·0 as u."""
+    match node:
+        case Apply(Op.ADD, (kept, Apply(Op.MUL | Op.MATMUL, (_, last)))):
+            if last == number(0) or getattr(last, "op", None) is Op.ZEROS:
+                return _without_zeros(kept)
+    return map_children(node, _without_zeros)
 
 
 def _own_need(node: Node) -> tuple[Node, Relation] | None:
