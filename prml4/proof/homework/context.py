@@ -27,7 +27,7 @@ from prml4.proof.homework.cues import (
 )
 from prml4.proof.homework.looks import letter_names, letters
 from prml4.proof.homework.names import target_of
-from prml4.proof.homework.slopes import MULTIPLIERS, is_slope, written_variable
+from prml4.proof.homework.slopes import MULTIPLIERS, has_delta, is_slope, written_variable
 from prml4.proof.latex.hypotheses import Written, as_hypothesis, parse_hypothesis
 from prml4.proof.latex.names import ALWAYS_INDICES, declared_name, is_index, spell
 from prml4.proof.latex.parser import parse_statements
@@ -63,7 +63,7 @@ def arrange(
     own: dict[Piece, list[Entry]] = {}
     for entry in entries:
         own.setdefault(entry.piece, []).append(entry)
-    trailing = set(_closing_cases(pieces))
+    trailing, reaches = set(_closing_cases(pieces)), dict(_quantified(pieces))
     sides = (side.items for entry in entries for side in entry.statement.sides)
     subscripts = {index_name(x) for side in sides for y in descend(side) for x in y.sub or ()}
     order: list[Entry] = []
@@ -128,7 +128,8 @@ def arrange(
             alike = not (opening.strip() or Cue.OTHERWISE in cue(prose, Cue.NONE))
             if statement.headless and piece.kind == "display" and order and alike:
                 case = case or order[-1].statement.case  # its chain is in one case
-            if piece.kind == "display" and not case and _stays_in_case(entry, order, since):
+            free = piece.kind == "display" and not case and reaches.get(piece) is not Cue.EACH
+            if free and _stays_in_case(entry, order, since):
                 case = next(x for x in reversed(order) if x.statement.case).statement.case
             statement.case = statement.case or case
             case = () if statement.branch else case
@@ -165,7 +166,7 @@ def arrange(
     told = [entry for entry in order if Cue.WHERE not in cues[entry]]  # those were moved up
     for pair in (*_by_class(order), *_by_class(told)):
         cues |= dict.fromkeys(pair, Cue.SOME)
-    for piece, reach in _quantified(pieces):
+    for piece, reach in reaches.items():
         cues |= {entry: cues[entry] | reach for entry in own.get(piece, ()) if entry in cues}
     return _hoisted(order, cues, asked), cues
 
@@ -178,7 +179,7 @@ def _stays_in_case(entry: Entry, order: list[Entry], words: str) -> bool:
         return False
     (head, *rest), case = entry.statement.sides, before.statement.case
     again = is_slope(head) and spell(head.items) == spell(before.statement.sides[0].items)
-    deltas = any(x.text in ("I", r"\delta") for side in rest for x in descend(side.items))
+    deltas = any(has_delta(side.items) for side in rest)
     compared = len(case) == 1 and compared_letters(case[0]) and not entry.statement.branch
     return bool(again and compared and not deltas and ONLY_SO.fullmatch(words))
 
@@ -229,11 +230,9 @@ def _chosen_root(statement: Statement, words: str) -> list[tuple[bool, Written]]
 def _case_in_words(statement: Statement, words: str) -> tuple[Statement, ...]:
     """After "when they differ", the two indices of a derivative are unequal."""
     sign, head = index_relation(words), statement.sides[0]
-    deltas = (
-        x for side in statement.sides for x in letters(side.items) if x.text in ("I", r"\delta")
-    )
+    deltas = any(has_delta(side.items) for side in statement.sides)
     indices = sorted({i for item in letters(head.items) for i in declared_name(item).slots})
-    if not sign or len(indices) != 2 or not is_slope(head) or any(x.sub for x in deltas):
+    if not sign or len(indices) != 2 or not is_slope(head) or deltas:
         return ()
     return tuple(parse_statements(f" {sign} ".join(indices)).statements)
 

@@ -24,7 +24,7 @@ from prml4.proof.homework.cues import Cue
 from prml4.proof.homework.derived import Derived, derived
 from prml4.proof.homework.intent import is_concluded, is_of_some
 from prml4.proof.homework.names import target_of, written_names
-from prml4.proof.homework.slopes import MULTIPLIERS, is_slope, variable_of
+from prml4.proof.homework.slopes import MULTIPLIERS, has_delta, is_slope, variable_of
 from prml4.proof.latex.names import spell
 from prml4.proof.latex.written import Side, WrittenStep
 from prml4.proof.meaning.events import letter_of
@@ -298,8 +298,8 @@ class Following(Approximating):
         guessed = {name.partition("(")[0] for name in failure.read.names} & self._guessed()
         if guessed and not failure.is_one_edit:
             return say("only-usual", names=failure.shown(guessed))
-        both = any(x.text in ("I", r"\delta") and x.sub for x in looks.letters(step.right.items))
-        cases = [] if entry.statement.case or (both and is_slope(step.head)) else self.cases[-2:]
+        both = has_delta(step.right.items) and is_slope(step.head)
+        cases = [] if entry.statement.case or both else self.cases[-2:]
         if possible := unsaid.possible(failure, cases, self.text, near):
             return say("holds-if", condition=possible[1])
         return doubts.in_words(failure, near)

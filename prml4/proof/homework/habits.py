@@ -95,7 +95,7 @@ def respell(
     _mark_own_functions(statements, sides, text)
     _mark_projections(sides, declared)
     _mark_classes(sides)
-    labels.mark_indicators(sides)
+    labels.mark_indicators(sides, text)
     labels.mark_codes(sides)
     _mark_constant(statements, sides, text)
     superscripts.mark_iterates(statements, sides)

@@ -78,7 +78,7 @@ def redefines(target: Target, failure: Failure, entry: Entry, cue: Cue, recent: 
     averaged = AVERAGED.search(entry.words) or _turns_to_mean(target, failure, entry)
     rescaled = averaged and Aim.could_be(target) and failure.is_scaled
     anew = not target.is_probability and Cue.PART in cue and not is_concluded(entry, cue)
-    if anew and not (failure.is_plain_slip or target.name in names.ours):
+    if anew and not (failure.is_plain_slip or target.name in names.ours or is_calculus(read.left)):
         return True
     rough = without_constant(read.written.right.items)[1]
     rough &= not (

@@ -25,6 +25,7 @@ from prml4.proof.homework.names import PROBABILITIES, Names, Target, is_inferred
 from prml4.proof.homework.pointwise import Pointwise
 from prml4.proof.homework.slopes import MULTIPLIERS, Slopes
 from prml4.proof.homework.symbols import declare
+from prml4.proof.homework.worded import dependences
 from prml4.proof.latex.hypotheses import Written, as_hypothesis, parse_hypothesis
 from prml4.proof.latex.names import declared_name, spell
 from prml4.proof.latex.parser import parse_statements
@@ -154,6 +155,7 @@ class Section(Session):
         self.slopes.lagrange |= bool(constrains or cues.MULTIPLIERS.search(text))
         self.scope.independent = cues.says_independent(text)
         self.scope.apart = tuple(cues.said_independent(text))
+        self.names.moving.update(dependences(text))
         firm, added = declare(self.scope, _joined(statements), given, text)
         self.names.firm |= firm
         self.pointwise = Pointwise(text, [side for s in statements for side in s.sides])

@@ -52,7 +52,7 @@ def mark_codes(sides: Sequence[Side]) -> None:
             side.items = within(side.items)
 
 
-def mark_indicators(sides: Sequence[Side]) -> None:
+def mark_indicators(sides: Sequence[Side], text: str) -> None:
     """An I_{nk} whose indices are summed to different ends is no entry of the identity."""
     every = [x for side in sides for x in descend(side.items) if x.sub]
     ends: dict[str, set[str]] = {}
@@ -65,7 +65,7 @@ def mark_indicators(sides: Sequence[Side]) -> None:
         coded = item.text == "I" and len(declared_name(item).slots) == 2
         return replace(item, text="y", font="italic", accents=(r"\check",)) if coded else item
 
-    if any(first.isdisjoint(second) for first, second in spans):
+    if any(a.isdisjoint(b) for a, b in spans) and not re.search("identity|单位矩?阵", text):
         for side in sides:
             side.items = rebuilt(side.items, marked)
 

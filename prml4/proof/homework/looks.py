@@ -189,8 +189,10 @@ def _weights(sides: Sequence[Items]) -> set[Kin]:
     """Nor is the β of Xβ, beside Xᵀ."""
     pairs = [pair for side in sides for run in runs(side) for pair in pairwise(run)]
     designs = {kin(x) for x, _ in pairs if x.text == "X" and not x.sub and is_transposed(x)}
-    after = (y for x, y in pairs if kin(x) in designs and not is_transposed(x))
-    return {kin(y) for y in after if y.is_letter("w", r"\theta", r"\beta") and not kin(y)[2]}
+    after = [y for x, y in pairs if kin(x) in designs and not is_transposed(x)]
+    rows = {kin(y) for y in after if is_transposed(y)}
+    named = {kin(y) for y in after if y.is_letter("w", r"\theta", r"\beta") and not kin(y)[2]}
+    return named - rows
 
 
 def _is_column(item: Item) -> bool:

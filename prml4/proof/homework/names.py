@@ -169,7 +169,7 @@ class Names:
     unread: dict[str, str] = field(
         default_factory=dict
     )  # given a meaning, in LaTeX, that is not read
-    moving: set[tuple[str, str]] = field(default_factory=set)  # the y and x of each given dy/dx
+    moving: set[tuple[str, str]] = field(default_factory=set)  # each y with an x that moves it
     defined: dict[str, list[str]] = field(default_factory=dict)  # as what, each time
     padded: set[str] = field(default_factory=set)  # vectors with more than their entries 1 to D
     varied: set[str] = field(default_factory=set)  # what something was differentiated by

@@ -68,7 +68,12 @@ class Retrying(Following, ABC):
         sides = step.left, step.right
         if getattr(row.step.note, "code", "") not in _UNKNOWN or not all(map(has_slope, sides)):
             return None
-        movers = {*self.names.unread, *dict(self.names.moving), *unknown_slopes(step, self.scope)}
+        every = (side.items for other in self.order for side in other.statement.sides)
+        sloped = {name for items in every for name in unknown_slopes(items, self.scope)}
+        stems = {name.partition("_")[0] for name in sloped if "_" in name}  # y₂ moves if y₁ does
+        written = looks.letter_names(step.left.items + step.right.items)
+        sloped |= {name for name in written if name.rpartition("_")[0] in stems}
+        movers = {*self.names.unread, *dict(self.names.moving), *sloped}
         with suppress(NotationError, Exhausted), allowance(WORK // 4):
             scope = completed(self._local(entry), step, self.names)
             scope.movers = frozenset(movers)

@@ -30,14 +30,23 @@ def is_slope(side: Side) -> bool:
     return bool(primed or (item and item.is_mark(r"\nabla", r"\partial")))
 
 
+def has_delta(items: Items) -> bool:
+    """Whether it holds for equal and unequal indices alike, by a δᵢⱼ or an indicator."""
+    compares = (run for x in descend(items) for run in (*x.parts, x.sub or ()))
+    deltas = any(x.text in ("I", r"\delta") and x.sub for x in descend(items))
+    return deltas or any(
+        len(run) == 3 and run[1].is_mark("=") and run[2].kind == "letter" for run in compares
+    )
+
+
 def has_slope(side: Side) -> bool:
     items = list(descend(side.items))
     return any(x.is_mark(r"\prime") or is_slope(replace(side, items=(x,))) for x in items)
 
 
-def unknown_slopes(step: WrittenStep, scope: Scope) -> Iterator[str]:
+def unknown_slopes(items: Items, scope: Scope) -> Iterator[str]:
     """The y of each ∂y/∂w or ∇y, and the f' of each f'(a) whose f has no formula."""
-    for run in looks.runs(step.left.items + step.right.items):
+    for run in looks.runs(items):
         for item, after in pairwise(run):
             if item.is_mark(r"\nabla") or (len(run) == 2 and item.text in (r"\partial", "d")):
                 yield declared_name(after).name

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from prml4.proof.homework import looks
 from prml4.proof.latex.names import ALWAYS_INDICES, is_index, spell
-from prml4.proof.latex.syntax import Item, descend, rebuilt
+from prml4.proof.latex.syntax import Item, Items, descend, rebuilt
 from prml4.proof.latex.written import Side, Statement
 from prml4.proof.meaning.operands import ITERATES
 
@@ -117,17 +117,27 @@ def mark_labels(sides: Sequence[Side]) -> None:
 
 
 def mark_signs(sides: Sequence[Side]) -> None:
-    """A minus is no power, so x⁻ is a name. Beside one, x⁺ is too, and no pseudo-inverse."""
+    """A minus is no power, so x⁻ is a name. Beside one, x⁺ is too, and no pseudo-inverse.
+    So is N₊, but for the sets ℝ₊ and Sⁿ₊."""
+    every = [x for side in sides for x in descend(side.items) if x.kind == "letter"]
+    raised = any(x.sups and spell(x.sups[0]) == "-" for x in every)
+
+    def label(script: Items) -> Items:
+        word = _SIGNS.get(spell(script))
+        return (Item("word", word, script[0].place, "roman"),) if word else script
 
     def signed(item: Item) -> Item:
         item = replace(item, sub=item.sub and rebuilt(item.sub, signed))
-        sign = item.sups[0] if item.sups and item.kind == "letter" else ()
-        if not (word := _SIGNS.get(spell(sign))) or item.text == "e":
+        if (
+            item.kind != "letter"
+            or item.text in "eR"
+            or (item.text == "S" and item.sups and item.sub)
+        ):
             return item
-        return replace(item, sups=((Item("word", word, sign[0].place, "roman"),), *item.sups[1:]))
+        sups = (label(item.sups[0]), *item.sups[1:]) if raised and item.sups else item.sups
+        return replace(item, sub=item.sub and label(item.sub), sups=sups)
 
-    every = (x for side in sides for x in descend(side.items) if x.kind == "letter")
-    if any(x.sups and spell(x.sups[0]) == "-" for x in every):
+    if raised or any(spell(x.sub or ()) in _SIGNS for x in every):
         for side in sides:
             side.items = rebuilt(side.items, signed)
 

@@ -20,7 +20,7 @@ from prml4.proof.homework.names import target_of
 from prml4.proof.homework.slopes import MULTIPLIERS
 from prml4.proof.latex.hypotheses import Written, parse_hypothesis
 from prml4.proof.latex.names import ALWAYS_INDICES, declared_name, spell
-from prml4.proof.latex.syntax import Item
+from prml4.proof.latex.syntax import Item, descend
 from prml4.proof.meaning.events import letter_of
 from prml4.proof.meaning.operands import ITERATES, is_label
 from prml4.proof.meaning.scope import Entry
@@ -30,6 +30,7 @@ from prml4.proof.verdict.report import Verdict
 _CONSTANT_IN = re.compile(
     r"constants? (?:in|w\.?r\.?t\.?) \$([^$=]+)\$[^$]*$|与\s*\$([^$=]+)\$\s*无关[^$]*$"
 )
+_ANGLE = re.compile("obtuse|quadrant|钝角|象限")
 _PARAMETERS = ("w", r"\pi", r"\mu", r"\Sigma", r"\theta")
 _DISCRIMINANTS = ("a", "g", "y", r"\delta")
 _TWO_COUNTS = re.compile(  # they are compared, multiplied or nested, or one is a dimension
@@ -87,8 +88,8 @@ def usual(failure: Failure, text: str, model: str) -> Found | None:
         {"N", "n"} <= names and "n" in scope.sizes and not _TWO_COUNTS.search(text)
     )
     found += _at_iterate(failure)
-    if failure.concludes and getattr(failure.read.right, "op", None) is Op.ARCTAN:
-        found.append(rf"-\frac\pi2 < {failure.read.written.left.latex} < \frac\pi2")
+    found += _principal(failure, text)
+    found += _in_range(failure)
     lengths = {str(d.shape[0]) for d in failure.read.claim.hypotheses.domains.values()} - {"1"}
     written = [side.items for side in (failure.read.written.left, failure.read.written.right)]
     counts = {spell(x.sups[0]) for sums in scope.limits.values() for x in sums}
@@ -229,6 +230,25 @@ def _two_values(failure: Failure, names: set[str], lows: list[int]) -> Iterator[
     for name in sorted(names & labels & domains.keys()):
         if domains[name].shape == SCALAR and not domains[name].values:
             yield from (rf"{fill(name, 'n')} \in \{{{low}, 1\}}" for low in lows)
+
+
+def _principal(failure: Failure, text: str) -> list[str]:
+    """An angle is in the range of its arctan, if nothing else is said of where it is."""
+    bounds = (f for f in failure.argument.conditions() if f.condition.relation.text != "=")
+    placed = any(failure.sides[0] & {*symbols(fact, failure.scope)} for fact in bounds)
+    solved = failure.concludes and getattr(failure.read.right, "op", None) is Op.ARCTAN
+    angle = failure.read.written.left.latex
+    return [rf"-\frac\pi2 < {angle} < \frac\pi2"] * (solved and not (placed or _ANGLE.search(text)))
+
+
+def _in_range(failure: Failure) -> list[str]:
+    """A k that is a size elsewhere, and only an index here, is within the range of these sums."""
+    written = failure.read.written
+    items = [*descend(written.left.items + written.right.items)]
+    ends = {spell(x.sups[0]) for x in items if x.is_mark(r"\sum") and x.sups}
+    picked = {y.text for x in items for y in x.sub or () if x.kind == "letter"} & {*"ijkl"}
+    sizes = sorted(picked & failure.scope.sizes - ends)
+    return [rf"{k} \le {end}" for k in sizes for end in ends if len(ends) == 1]
 
 
 def _first(failure: Failure, options: Iterable[list[Written]]) -> Found | None:

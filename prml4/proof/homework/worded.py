@@ -1,10 +1,17 @@
-"""Arrays that only the words define: a matrix by its rows, and a vector as a softmax."""
+"""What only the words say of a symbol: its shape, its value, and what it depends on."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
+
+from prml4.proof.core.errors import NotationError
+from prml4.proof.latex.hypotheses import parse_hypothesis
+from prml4.proof.latex.names import declared_name
+from prml4.proof.latex.syntax import Item, split
 
 _END = r"(?=\s*(?:[.,;:。，；：)）]|and\b|$))"  # nothing qualifies it, as "after centring" would
 _NTH = r"(?:\$[in]\$|\b[in]\b)"
@@ -34,6 +41,12 @@ _VALUE = re.compile(
     r"(?:(?<![a-z] )\b[wW]here|其中)[,，\s]*\$([^$=]+)\$\s*(?:is|[是为])\s*"
     r"\$([^$=]*(?:/|\\frac\{[^$=]*\}\{)\W*[a-zA-Z][^$=]*)\$ *(?:[.。;；]|$)",
     re.MULTILINE,
+)
+_LISTED = r"(?:\$[^$=]{1,24}\$(?:\s|[,、和与]|and\b)*)+"
+_DEPENDS = re.compile(
+    rf"({_LISTED})(?:also |both |itself |[都也均])*"
+    rf"(?:(?:depends? on|(?:is|are|be) (?:an? |both )?(?:(?!const)\w+ )?functions? of|依赖于?)"
+    rf"\s*({_LISTED})|是(?:关于)?\s*({_LISTED})的函数)"
 )
 
 
@@ -65,6 +78,20 @@ def values_in(text: str) -> list[tuple[str, str]]:
     """The name and the quotient of each "where λ is α/β". Other formulas there are more often a
     size, or one of several values."""
     return [(name.strip(), value) for name, value in _VALUE.findall(text)]
+
+
+def dependences(text: str) -> Iterator[tuple[str, str]]:
+    """The name and the letter of each "u depends on w", or "u and v are functions of w"."""
+
+    def symbols(listed: str) -> Iterator[Item]:
+        for latex in re.findall(r"\$([^$]+)\$", listed):
+            with suppress(NotationError):
+                runs = split(parse_hypothesis(latex).items, ",")
+                yield from (run[0] for run in runs if len(run) == 1 and run[0].kind == "letter")
+
+    for moved, english, chinese in _DEPENDS.findall(text):
+        for u, w in product(symbols(moved), symbols(english or chinese)):
+            yield declared_name(u).name, w.text
 
 
 def _called(english: str, chinese: str) -> re.Pattern[str]:
