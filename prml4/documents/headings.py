@@ -6,7 +6,8 @@ NAMES = r"(?i:exercises?|exer|ex|problem|prob|question|solution|answer)"
 NUMBER = r"(?<![\d.])(?P<chapter>[1-9]\d?)[.．-](?P<number>[1-9]\d?)(?!\d|\.\d)"
 LAST_SECTION = 5  # PRML's own sections are 4.1 to 4.5
 
-_NAME = rf"(?:(?<![a-zA-Z])(?:{NAMES}|PRML|Bishop)|习题|练习|问?题|作业)[\s.,:：#(（]{{0,4}}"
+_ENGLISH = rf"(?<![a-zA-Z])(?:{NAMES}|PRML|Bishop)(?: (?:to|of|for))?"
+_NAME = rf"(?:{_ENGLISH}|习题|练习|问?题|作业)[\s.,:：#(（]{{0,4}}"
 _NAMED = re.compile(rf"(?:{_NAME}|第\s?(?=[\d.\s]{{3,6}}题)){NUMBER}(?:\s?题)?(?!\s?[节式])")
 _BARE = re.compile(rf"(?=4){NUMBER}")
 _ASIDE = r"(?:[\s.,:：。、)）*★☆⋆]|[(（][^()（）\n]{0,30}[)）]|\$[^$=\n]{0,30}\$|www)*+"

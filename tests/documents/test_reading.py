@@ -52,6 +52,7 @@ def test_passages_come_in_order_with_their_lines():
         ("a.tex", r"\noindent\textbf{4.13.} Here", "4.13.", "4.13", None),
         ("a.tex", r"{\bf Problem 4.2} Here", "Problem 4.2", "4.2", None),
         ("a.md", "## 第 4.4 题", "第 4.4 题", "4.4", 2),
+        ("a.md", "## Solution to 4.4", "Solution to 4.4", "4.4", 2),
         ("a.md", "# 4.17 softmax 的导数", "4.17 softmax 的导数", "4.17", 1),
         ("a.md", "# Problem 2 (PRML 4.3)", "Problem 2 (PRML 4.3)", "4.3", 1),
         ("a.md", "Ex. 4.9\n---\n", "Ex. 4.9", "4.9", 2),

@@ -17,12 +17,11 @@ from prml4.proof.latex.hypotheses import parse_hypothesis
 from prml4.proof.latex.names import declared_name, spell
 from prml4.proof.latex.syntax import Item, Items, in_brackets, split
 from prml4.proof.latex.written import Side, Statement
-from prml4.proof.meaning.operands import ITERATES
+from prml4.proof.meaning.operands import ITERATES, OBJECTIVES
 from prml4.proof.meaning.optima import objective
 from prml4.proof.meaning.scope import Scope
 from prml4.proof.meaning.steps import read_side
 
-_OBJECTIVES = ("J", "E", "L", "l", r"\ell", "Q")
 _PENALTIES = (r"\lambda", r"\alpha")
 _DATA = ("x", "X", "y", "Y", "t", "T", "D", r"\Phi")
 
@@ -42,7 +41,7 @@ class Aim:
     @staticmethod
     def could_be(target: Target) -> bool:
         name = target.items[0]
-        plain = not declared_name(name).slots and (name.text in _OBJECTIVES or name.kind == "word")
+        plain = not declared_name(name).slots and (name.text in OBJECTIVES or name.kind == "word")
         return plain or bool(target.logarithm)
 
     @staticmethod

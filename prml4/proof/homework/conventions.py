@@ -76,7 +76,11 @@ def conventions(
         yield from densities.of_regression(variables, defined, text)
         yield from densities.of_codes(variables, defined, formulas)
         yield from densities.of_labels(defined, formulas, text)
-    if "t_{#}" in open_ and _MEMBERS.search(formulas) and not cues.SIGNED.search(text):
+    if (
+        "t_{#}" in open_
+        and (_MEMBERS.search(formulas) or "N_1" in open_)
+        and not cues.SIGNED.search(text)
+    ):
         yield from _class_targets(cues.described(text))
     yield from _arrays(variables, scope, named, text)
     yield from (x.hypothesis for x in arrays_in(text) if light(x.name) not in map(light, named))

@@ -73,7 +73,10 @@ _RESTATED = re.compile(
     rf"(?:\b(?:suppose|assume)\b|假[设定如])(?:(?!then|则|那么)[^;；])*{_THAT_IS.pattern}",
     re.IGNORECASE,
 )
-_SO_WITH = re.compile(r"\b(?:so|hence|thus|then),? with\s*$", re.IGNORECASE)
+_VERB_WITH = re.compile(  # this "with" explains nothing in the formula before
+    r"(?i)\b(?:(?P<so>so|hence|thus|then)|(?P<end>left|end\w* up|leav\w+ us)"
+    r"|(?:compar|combin|identif)\w+(?: \w+){0,2}|agree\w*|start\w*|begin\w*),? with\s*$"
+)
 _PUT_IN = re.compile(
     r"(?:\b(?:substitut|plug|insert|put|averag|summ|apply)\w* [^.]{0,30}constraint(?: over[ \w]+)?"
     r"|[代带][入回].{0,4}约束(?:条件)?中?)"
@@ -336,8 +339,8 @@ def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
     role = max(found, key=lambda pair: pair[0], default=(0, Cue.NONE))[1]
     if (not role or _THAT_IS.search(sentence)) and _BOUNDARY.search(sentence):
         role = Cue.SUPPOSE | Cue.CASE
-    if Cue.WHERE in role and _SO_WITH.search(sentence):
-        role = Cue.DEFINE
+    if Cue.WHERE in role and (verb := _VERB_WITH.search(sentence)):
+        role = Cue.DEFINE if verb["so"] else Cue.SO if verb["end"] else Cue.NONE
     if role is Cue.SUPPOSE and _PUT_IN.search(prose):
         role = Cue.SO
     if role is Cue.SO and _RESTATED.search(sentence):  # "suppose …, that is," still supposes

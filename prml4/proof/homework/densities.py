@@ -36,6 +36,8 @@ def of_classes(
     low = "-1" if other == {"- 1"} else "0"
     binary = len(other) == 1 and {r"\mu_1", r"\mu_{#}"} & named.keys() and r"1 - \phi" in formulas
     means = {"C_k": "_{k}"} if r"\mu_{#}" in named else {}
+    if not means and {r"\mu_1", r"\mu_2"} <= named.keys():
+        means = {"C_1": "_1", "C_2": "_2"}
     if binary:
         means = {"y = 1": "_1", f"y = {low}": f"_{{{low}}}"}
     if not (_PRIOR.search(heads) or _OF_CLASS_0.search(text)):
@@ -59,13 +61,15 @@ def of_classes(
         factors = (rf"p({x}_i \mid y{value})^{{I(y_i{value})}}" for value in sorted(values))
         yield rf"p({x}_i \mid y_i) := {' '.join(factors)}"
     covariances = [name for plain, name in named.items() if plain in (r"\Sigma", r"\Sigma_{#}")]
+    if not covariances and {r"\Sigma_1", r"\Sigma_2"} <= named.keys() and "C_1" in means:
+        covariances = [named[r"\Sigma_1"]]
     sizes = {variables[name].domain.shape[0] for name in covariances}
     points = [name for name in points if variables[name].domain.shape[0] in sizes]
     if points and means and len(covariances) == 1 and not _DENSITY.search(heads):
         mean = next(name for plain, name in named.items() if plain.startswith(r"\mu_"))
         x, mu = (name.partition("_")[0] for name in (points[0], mean))
         for event, index in means.items():
-            moments = f"{mu}{index}, {covariances[0].replace('_{#}', index)}"
+            moments = f"{mu}{index}, {re.sub('_.*', index, covariances[0])}"
             yield rf"p({x} \mid {event}) := \mathcal{{N}}({x} \mid {moments})"
         if binary and "y_{#}" in named and "#" not in covariances[0]:
             moments = f"I(y_i = 1) {mu}_1 + I(y_i = {low}) {mu}_{{{low}}}, {covariances[0]}"

@@ -17,6 +17,7 @@ from prml4.proof.core.hypotheses import Domain
 from prml4.proof.core.rewriting import (
     free_indices,
     free_symbols,
+    written_out,
 )
 from prml4.proof.core.tree import (
     INFINITY,
@@ -124,6 +125,9 @@ def in_words(failure: Failure, near: str) -> Text | None:
     picked = {name.partition("_")[0] for name in own if re.search(r"_\{[yt]_", name)}
     by_label = any(r"\check" in name or "C_{x" in name for name in own)
     by_label |= any(f"{letter}_{k}" in own for letter in picked for k in "01")  # μ_{y_i} or μ₀
+    coded = {*map(letter_of, failure.sides[1] - failure.sides[0])} & {"y", "t"}
+    if coded and "c" in free_indices(written_out(failure.read.left)):  # it may be the code of c
+        return say("unexplained", names=failure.shown(coded))
     if getattr(failure.slip, "code", "") == "slip-commuting" and not word:
         arrays = {letter_of(name) for name in own if domains[name].shape != SCALAR}
         if found := said_diagonal(arrays, near):

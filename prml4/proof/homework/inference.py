@@ -22,7 +22,7 @@ from prml4.proof.latex.names import declared_name, spell, stem
 from prml4.proof.latex.syntax import Item, Items, descend
 from prml4.proof.meaning import shapes
 from prml4.proof.meaning.choices import Choices, explore
-from prml4.proof.meaning.operands import is_label, shape_of
+from prml4.proof.meaning.operands import OBJECTIVES, is_label, shape_of
 from prml4.proof.meaning.reader import Reader
 from prml4.proof.meaning.scope import Scope, Variable
 from prml4.proof.meaning.shapes import OPEN
@@ -77,10 +77,15 @@ class _Inference:
             if item.font in ("italic", looks.LIGHT)
             if declared_name(bold).name in found or self._shape(bold)
         }
-        pairs = (pair for side in self.sides for run in looks.runs(side) for pair in pairwise(run))
+        pairs = [pair for side in self.sides for run in looks.runs(side) for pair in pairwise(run)]
+        self.layers = {
+            (kin(w), kin(x)) for w, x in pairs if w.is_letter("W") and x.is_letter(*"xh")
+        }
         self.applied = {x.text for x, after in pairs if x.kind == "word" and after.kind == "fence"}
         self.in_forms = looks.in_forms(self.sides)
-        fractions = (x for side in self.sides for x in descend(side) if x.kind == "fraction")
+        fractions = [x for side in self.sides for x in descend(side) if x.kind == "fraction"]
+        tops = (x.parts[0] for x in fractions if spell(x.parts[0][:1]) == r"\partial")
+        self.losses = {kin(top[1]) for top in tops if len(top) == 2 and top[1].text in OBJECTIVES}
         self.divided = {kin(x.parts[0][0]) for x in fractions if len(x.parts[0]) == 1}  # as S/n
         weighted = any(x.text in ("w", *_WHOLES) for s in self.sides for x in looks.letters(s))
         self.designs = {  # XᵀX is formed of a matrix that is not square
@@ -185,12 +190,16 @@ class _Inference:
         kins = [k for k in reversed(self.kins[i]) if k in theirs and k[0] not in ("d", "I")]
         kins = [k for k in kins if k[0] != "e" or self.known.get("e", SCALAR) is None]
         called = {kin(item) for side in self.chains[i] for item, _ in looks.calls(side)}
+        kins = [k for k in kins if k not in self.losses or k in self.sure]
         kins = [k for k in kins if k not in called or k[0] not in ("p", "P")]
         loose = [k for k in kins if not kinds.get(k)]
         capitals = {k for k in kins if k[0].lstrip("\\")[0].isupper()}
         entries = {k for k in kins if k[2] == "#" and k[0] in _WHOLES and kinds.get((*k[:2], ""))}
         arrays = {*self.sure, *looks.dotted(self.sides)}
-        shrinking = [k for k in kins if k not in arrays | self.in_forms and kinds.get(k) != 0]
+        layers = {w for w, x in self.layers if kinds.get(x)}
+        shrinking = [
+            k for k in kins if k not in arrays | self.in_forms | layers and kinds.get(k) != 0
+        ]
         yield from ({k: Kind.SCALAR} for k in shrinking if k in self.divided and not self.sure)
         yield from ({k: Kind.VECTOR} for k in loose if k not in capitals | entries)
         yield from ({k: Kind.SCALAR} for k in shrinking)

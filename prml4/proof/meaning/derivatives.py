@@ -51,6 +51,7 @@ from prml4.proof.meaning import (
     sigma,
     unknowns,
 )
+from prml4.proof.meaning.operands import OBJECTIVES
 from prml4.proof.meaning.scope import Definition
 
 if TYPE_CHECKING:
@@ -406,8 +407,14 @@ def differentiate(reader: Reader, body: Node, variable: Node, at: Item) -> Node:
             moving.update(_hidden_dependents(reader, body, name))
         if moving := moving - {target.name}:
             return chain_rule.total(reader, body, variable, moving, at)
-    refuse_hidden_dependence(reader, body, target.name, at)
-    _doubt_independence(reader, body, target, at)
+    loss = (
+        isinstance(body, Symbol)
+        and body.shape == SCALAR
+        and events.letter_of(body.name) in OBJECTIVES
+    )
+    if not (reader.shapes_only and loss):  # its gradient has a shape, whatever its formula
+        refuse_hidden_dependence(reader, body, target.name, at)
+        _doubt_independence(reader, body, target, at)
     if SCALAR in (body.shape, variable.shape):
         shape = body.shape if variable.shape == SCALAR else variable.shape
         return _symmetrised(reader, Derivative(body, variable, shape), at)

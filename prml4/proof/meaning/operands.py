@@ -58,6 +58,7 @@ if TYPE_CHECKING:
 
 _STEP = re.compile(r"(t|k|\\tau)( [-+] 1)?|\d")
 ITERATES = ("w", "W", "b", r"\theta", r"\beta")
+OBJECTIVES = ("J", "E", "L", "l", r"\ell", "Q")
 MAX_DIMENSION = 100
 MAX_DEFINITION_DEPTH = 100
 
