@@ -43,7 +43,7 @@ def time_homework(copies, first):
 
 
 def count(paths):
-    """Only displayed formulas count. Each refutation is printed, to be read."""
+    """Only displayed formulas count. Each refutation and error is printed, to be read."""
     total = Counter()
     for path in paths:
         passages = documents.read_file(path)
@@ -53,7 +53,7 @@ def count(paths):
         counts = Counter()
         for found in check_passages(passages):
             verdict = found.step.verdict if found.step else None
-            if verdict == "refuted":
+            if verdict == "refuted" or found.role == "error":
                 print(f"{path}:{found.location.line}: {found.role}: {found.latex}")
             group = {"refuted": "refuted", "undecided": "left"}.get(
                 verdict, "hold" if verdict else ""

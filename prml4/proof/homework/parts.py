@@ -117,11 +117,13 @@ def _misfits(row: Row) -> bool:
 
 
 def _only_defines(row: Row, whole: Homework) -> bool:
-    """Whether it is a definition, and of nothing that the whole section solves for."""
+    """Whether it is a definition, of nothing that the whole section solves for, and no later link
+    of a chain."""
     assert row.written
     unknowns = {*map(letter_of, whole.names.varied | whole.names.asked)}
     solved = any(x.text in unknowns for x in row.written.head.items[:1])
-    return row.step.verdict is Verdict.DEFINITION and not solved
+    first = row.written.left is row.written.head
+    return row.step.verdict is Verdict.DEFINITION and first and not solved
 
 
 def _is_plain(row: Row) -> bool:

@@ -159,3 +159,10 @@ def test_each_exercise_in_an_environment_of_the_writers_has_its_own_symbols():
         "\\begin{exercise}\\[f'(x) = 3x^2\\]\\end{exercise}\n"
     )
     assert [*filter(None, map(mark, check_passages(documents.read("a.tex", text))))] == ["d", "d"]
+
+
+def test_a_definition_whose_shapes_fit_only_nearby_says_so():
+    apart = "$$(a + b)^2 = a^2 + 2ab + b^2$$\n$$(a - b)^2 = a^2 - 2ab + b^2$$\n"
+    (found,) = (f for f in findings(f"{EARLIER}{apart}$$q = zW + r$$") if f.latex == "q = zW + r")
+    assert found.role == "definition"
+    assert "fit only with the rows beside it" in found.message.en
