@@ -48,11 +48,12 @@ _ROLES = {
         "假[设定如]|约束|满足|要求|使得|[欲要为]使|已知|由于|因为|利用|注意到",
     ),
     Cue.SUPPOSE | Cue.CASE: _words(
-        r"if|when|case|unless|at(?=\s*$)", r"当(?!且)|若|如果|情形|情况|[在取](?=\s*$)"
+        r"if|when|case|unless|(?<!arrive )(?<!arriving )at(?=\s*$)",
+        r"当(?!且)|若|如果|情形|情况|[在取](?=\s*$)",
     ),
     Cue.SO: _words(
         r"so|thus|hence|therefore|then|giv(?:es|ing)|get|obtain\w*|yield\w*|solv(?:e|ed|ing|es(?!\W*$))|impl(?:y|ies)|"
-        r"leads?|follows|becomes|rearrang\w+|substitut\w+|we have|we find|that is|i\.e|"
+        r"arriv\w+ at|leads?|follows|becomes|rearrang\w+|substitut\w+|we have|we find|that is|i\.e|"
         r"likewise|similarly|squaring|divid\w+|multiply\w*|"
         r"both sides|expanding|simplif\w+|collect\w*|cancel\w*|mov(?:e|ing)|"
         r"tak(?:e|ing) (?:the )?(?:log(?:arithm)?|reciprocal)s?|exponentiating",
@@ -67,6 +68,16 @@ GOAL = _words(
 )
 _REASON = re.compile(
     r"[\s,，(（]*(?:since|because|as|using|因为|由于|利用)(?![a-z])", re.IGNORECASE
+)
+_MAY_GO_ON = _words(  # as well as bring in something new
+    r"using|recall|note that|since|because|need|want|requir\w+|must|mak(?:e|ing)|given by|"
+    r"(?:by|from) (?:the )?definition|let(?: us|'s) (?!defin|denot|intro|assum|suppos|consid)\w+|"
+    r"(?:holds|satisfied) (?:by|when|if(?: and only if)?)|so we (?:set|choose)|finally|"
+    r"(?:if|when|assum\w+)[^,]*(?:invertible|singular|rank|we expand)|consequently|result\w*|"
+    r"conclude|see|mean(?:s|ing)|tells us|from which|whence|equivalently|other words|turns out|"
+    r"algebra|(?:written|expressed) as|can write",
+    "利用|注意到|由于|因为|要求|(?:根据|由|按)定义|可以?(?:将..)?[表写][示为成]|满足条件|最终|也就是|"
+    "(?:[当若]|如果|假设)[^，]*(?:可逆|满秩|奇异)|那么|由此|[因进]而|[求推导]出|综上|等价于|所求",
 )
 _THAT_IS = re.compile(r"(?:that is|i\.e|即)\W*$", re.IGNORECASE)
 _RESTATED = re.compile(
@@ -346,6 +357,7 @@ def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
     if role is Cue.SO and _RESTATED.search(sentence):  # "suppose …, that is," still supposes
         role = Cue.SUPPOSE
     reason = _REASON.match(prose) and not _SENTENCES.search(f"{prose.strip()} ")
+    reason = reason and not prose.rstrip().endswith((",", "，"))  # then the words were the reason
     if reason and not prose.lstrip()[0].isupper() and role is Cue.SUPPOSE:
         role |= Cue.WHERE
     if _ZERO.search(prose[-300:]):
@@ -359,6 +371,14 @@ def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
     role |= Cue.EACH if _EACH.search(sentence) else Cue.NONE
     role |= Cue.ALWAYS if _ALWAYS.search(sentence) else Cue.NONE
     return role | (Cue.OTHERWISE if _OTHERWISE.search(sentence) else Cue.NONE)
+
+
+def may_go_on(prose: str) -> bool:
+    """Whether the last words that give a formula its role may only lead on from the rows before."""
+    sentence = _SENTENCES.split(prose.strip().rstrip("。.:：")[-300:])[-1]
+    end = max((m.end() for m in _MAY_GO_ON.finditer(sentence)), default=0)
+    later = any(words.search(sentence, end) for words in _ROLES.values())
+    return bool(end) and not (later or TURNS.search(_MAY_GO_ON.sub("", prose)))
 
 
 def describes(prose: str) -> bool:

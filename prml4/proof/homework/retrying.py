@@ -15,6 +15,7 @@ from prml4.proof.core.wording import joined, say
 from prml4.proof.homework import cues, looks, unsaid
 from prml4.proof.homework.blame import Failure, is_calculus
 from prml4.proof.homework.changes import changes, named_parts
+from prml4.proof.homework.cues import Cue
 from prml4.proof.homework.customs import without_fonts
 from prml4.proof.homework.following import Following
 from prml4.proof.homework.names import Names, Target, target_of
@@ -98,6 +99,33 @@ class Retrying(Following, ABC):
                     scope = Names().define(self.scope, replace(target), part)
                     if next(self.argument.outcomes(step, scope, [()])).holds:
                         return self._define(target, part, step, entry)
+        return None
+
+    def _as_continued(self, step: WrittenStep, entry: Entry) -> Row | None:
+        """After words such as "using" or "is given by", a row may be new or may go on from those
+        before. It goes on if it follows from them, or would but for one edit."""
+        first = step.left is step.head and step.relation.text == "="
+        plain = first and not (entry.aside or entry.leads or entry.statement.case)
+        if not (plain and cues.may_go_on(entry.words) and Cue.WHERE not in self.cues[entry]):
+            return None
+        last = tuple(f for f in self.argument.last if f.sure and not f.over)
+        if len(looks.letter_names(step.right.items)) < 2 or any(f.of_some for f in last):
+            return None
+        last = tuple(f for f in last if spell(f.condition.left) != spell(step.left.items))
+        with suppress(NotationError, Exhausted), allowance(WORK // 4):
+            scope, target = self._local(entry), target_of(step.left.items)
+            defined = target if target and target.name in self.defined_at else None
+            if is_slope(step.head) or not (self._is_recent(defined, entry) if defined else last):
+                return None
+            outcomes = list(self.argument.outcomes(step, scope, [()] if defined else [(), last]))
+            failure, final = Failure(outcomes, self.names, scope, self.argument), outcomes[-1]
+            solves = (
+                target and self.names.estimates.get(target.name, target.name) in self.names.varied
+            )
+            if final.holds and solves:
+                return self._held(final, entry)
+            if final.fails and failure.is_one_edit and not (defined and failure.is_scaled):
+                return self._failed(failure, entry)
         return None
 
     def _resumed(self, step: WrittenStep, entry: Entry) -> Row | None:

@@ -294,6 +294,8 @@ class Homework(Retrying):
             return self._define(*general, step, entry)
         if patterns.gives_odds(step) and not self._has_chances() and self._keep(step, entry):
             return self._row(step, entry, Verdict.CONDITION)
+        if row := self._as_continued(step, entry):
+            return row
         cue, found = self.cues[entry], self._target(step, entry)
         named = step.relation.text == ":=" or Cue.DEFINE in cue
         if step.relation.text == ":=":
