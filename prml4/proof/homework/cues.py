@@ -194,7 +194,7 @@ WEIGHTED = _words("weighted (?:mean|average)", "加权[平均]")
 FULL_RANK = _words(
     r"full[- ](?:\w+[- ])?rank|linearly independent|spans?", "满秩|线性无关|线性独立|张成"
 )
-UNBIASED = _words("unbiased", "无偏")
+UNBIASED = _words(r"unbiased|correct\w* (?:for )?the bias", "无偏|修正")
 _DIAGONAL = _words("diagonal(?! (?:el|en))", "对角(?:权重?|加权)?矩?阵")
 _DRAWN = re.compile(
     r"([A-Z])\W*=\s*\\begin\{.matrix\}[^&$]+(?:&\s*(?:0|\\[cl]?dots)\s*)+\\\\\s*0\s*&"
@@ -294,6 +294,14 @@ ABOUT = re.compile(r"(?:\b(?:about|around|at|near)|在)\s*(?:\$([^$]+)\$|(\d+))"
 MEAN = _words("means?", "均值")
 POWERS_OF = re.compile(r"(?:powers of|terms in|square in|[按对]|关于)\s*\$([^$=]+)\$[^$]*$")
 GENERAL = _words("general|arbitrary", "一般|任意")
+OPPOSITE = _words(
+    r"(?:other|opposite|negative|second) (?:side|class|label)|(?:below|behind) the \w*plane",
+    "(?:另一|负)[侧类]|反之(?!亦)",
+)
+TO_LOSS = _words(
+    r"negat\w+|minus|flip\w*|minimi[sz]\w+|loss|cost|entropy", "[取加].?负|负号|最小化|损失"
+)
+RESCALES = _words(r"hal(?:f|ve)|convenien\w+|scal\w+", "方便|系数不")
 ALTERS = _words(  # the row is then of another problem
     r"absorb\w*|smooth(?:ing|ed)|(?:ignoring|up to) (?:the |a )?scal\w+",
     "吸收|平滑|(?:忽略|不计|不考虑).{0,4}(?:大小|尺度|比例|模长)",
@@ -378,7 +386,8 @@ def may_go_on(prose: str) -> bool:
     sentence = _SENTENCES.split(prose.strip().rstrip("。.:：")[-300:])[-1]
     end = max((m.end() for m in _MAY_GO_ON.finditer(sentence)), default=0)
     later = any(words.search(sentence, end) for words in _ROLES.values())
-    return bool(end) and not (later or TURNS.search(_MAY_GO_ON.sub("", prose)))
+    turns = TURNS.search(_MAY_GO_ON.sub("", prose)) or OPPOSITE.search(sentence)
+    return bool(end) and not (later or turns)
 
 
 def describes(prose: str) -> bool:

@@ -68,15 +68,17 @@ def _of_unnamed(step: WrittenStep, aim: Aim) -> Derived | None:
 
 
 def _logarithm(step: WrittenStep, target: Target, aim: Aim, lead: str) -> Derived | None:
-    """A new ℓ after a likelihood L. It may be scaled, so only a slip in one term is refuted."""
+    """A new ℓ, or L again, after a likelihood L. It may be scaled, so only a slip in one term is
+    refuted."""
     written = {x.text for x in descend(step.right.items)}
     product = any(x.is_mark(r"\prod") for x in descend(aim.body))
-    if target.logarithm or target.items[0].text == aim.letter or not product:
+    again = target.items[0].text == aim.letter
+    if target.logarithm or not product or (again and r"\prod" in written):
         return None
     if aim.letter in written or any(x.text in ("ln", "log") for x in aim.body):
         return None
     at = target.items[0]
-    value = Item("word", "ln", at.place), in_brackets(aim.function, at.place)
+    value = Item("word", "ln", at.place), in_brackets(aim.body if again else aim.function, at.place)
     negated = bool(cues.NEGATED.search(lead)) or Aim((), at.text, (), 0).is_loss
     name, sign = ("as-minus-logarithm", "-") if negated else ("as-logarithm", "+")
     wanted = name, _claim(step, _mark(sign, at), *value)

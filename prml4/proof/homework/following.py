@@ -316,7 +316,7 @@ class Following(Approximating):
             (remark and not (entry.follows or entry.explained) and failure.leaps)
             or (linked and failure.may_follow)
             or failure.rests_on_unchecked
-            or (failure.concludes and bool(cues.ALTERS.search(lead)))
+            or (failure.concludes and bool(cues.ALTERS.search(lead) or cues.OPPOSITE.search(lead)))
             or (self._says_term_is_dropped(entry) and failure.loses_term)
             or (failure.concludes and bool(cues.SUFFICES.search(lead)) and not failure.is_one_edit)
             or (self._has_stale_function(failure, entry) and not failure.is_one_edit)

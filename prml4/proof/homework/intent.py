@@ -17,7 +17,12 @@ from prml4.proof.homework.cues import (
     CONSTRAINED,
     EXPANDS,
     EXTREME,
+    LOGARITHM,
+    OPPOSITE,
+    RESCALES,
+    TO_LOSS,
     TURNS,
+    UNBIASED,
     Cue,
 )
 from prml4.proof.homework.looks import is_transposed, letter_names, letters
@@ -84,7 +89,7 @@ def redefines(target: Target, failure: Failure, entry: Entry, cue: Cue, recent: 
     rough &= not (
         recent and not cue & (Cue.PART | Cue.PENALISED) and failure.sides[1] <= failure.sides[0]
     )
-    if Cue.DEFINE in cue or product or rescaled or rough:
+    if Cue.DEFINE in cue or product or rescaled or rough or _is_recast(target, failure, entry):
         return True
     own = target.name not in names.ours and not target.is_probability
     if own and any(isinstance(x, Named) for x in getattr(read.left, "arguments", ())):
@@ -114,6 +119,22 @@ def redefines(target: Target, failure: Failure, entry: Entry, cue: Cue, recent: 
         return True
     retold = bool(entry.words.strip()) and not is_concluded(entry, cue)  # as another model is
     return failure.sides[0] != failure.sides[1] or (retold and not failure.is_plain_slip)
+
+
+def _is_recast(target: Target, failure: Failure, entry: Entry) -> bool:
+    """Whether the words say how the name now differs: by class, sign, scale or a logarithm."""
+    words, right = entry.words[-80:], spell(failure.read.written.right.items)
+    if target.is_probability or target.name in failure.names.ours:
+        return False
+    product = any(r"\prod" in x for x in failure.names.defined.get(target.name, [])[-1:])
+    was_loss = any(x.lstrip().startswith("-") for x in failure.names.defined.get(target.name, []))
+    return bool(
+        OPPOSITE.search(words)
+        or (UNBIASED.search(words) and r"- 1" in right)
+        or (failure.is_negated and right.startswith("-") and not was_loss and TO_LOSS.search(words))
+        or (failure.is_scaled and not failure.is_negated and RESCALES.search(words))
+        or (product and r"\prod" not in right and LOGARITHM.search(words))
+    )
 
 
 def _turns_to_mean(target: Target, failure: Failure, entry: Entry) -> bool:
