@@ -144,6 +144,13 @@ def arrange(
             parts = list(_one_by_one(entry))
             cues |= dict.fromkeys(parts, current | Cue.PART if PART.search(since) else current)
             announced.update(parts if announces and Cue.WHERE not in current else ())
+            if (
+                piece.kind == "inline"
+                and entry is found[0]
+                and _names_factor(entry, order, current)
+            ):
+                current = Cue.DEFINE | Cue.WHERE
+                cues |= dict.fromkeys(parts, current)
             explains = Cue.WHERE in current and not is_zero(statement.sides[-1].items)
             explains |= Cue.WHERE in current and not is_slope(statement.sides[0])
             moved = moved if statement.headless else explains and not entry.follows
@@ -169,6 +176,20 @@ def arrange(
     for piece, reach in reaches.items():
         cues |= {entry: cues[entry] | reach for entry in own.get(piece, ()) if entry in cues}
     return _hoisted(order, cues, asked), cues
+
+
+def _names_factor(entry: Entry, order: list[Entry], cue: Cue) -> bool:
+    """Whether it gives a formula for a letter that is new on the right of the derivative just
+    displayed. It then explains that, whatever the few words before it."""
+    head, *rest = (side.items for side in entry.statement.sides)
+    target, shown = target_of(head), order[-1].statement if order else None
+    if not (target and shown and order[-1].piece.kind == "display" and is_slope(shown.sides[0])):
+        return False
+    if cue & (Cue.SO | Cue.GOAL | Cue.ZERO | Cue.BEST) or len(entry.words) > 30:
+        return False
+    earlier = (side.items for x in order[:-1] for side in x.statement.sides)
+    new = letter_names(shown.sides[-1].items) - letter_names(shown.sides[0].items, *earlier)
+    return target.name in new and len(rest) == 1 and bool(letter_names(*rest) - {target.name})
 
 
 def _stays_in_case(entry: Entry, order: list[Entry], words: str) -> bool:

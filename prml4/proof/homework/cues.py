@@ -120,14 +120,20 @@ _ALWAYS = _words(
 )
 SLOPE = _words(r"gradients?|derivatives?|differentiat\w+", "[求偏]导|求.{1,3}导|导数|梯度|微分")
 DERIVATIVE = _words(r"derivatives?|differentiat\w+", "求导|导数")
-_BEST = _words(r"m(?:ax|in)imi[sz]\w+|MLE|maximum.likelihood", "[最极][大小]化|[最极]大似然")
+_BEST = _words(
+    r"m(?:ax|in)imi[sz]\w+|MLE|maximum.likelihood|optimal value of",
+    "[最极][大小](?:化|值点)|[最极]大似然|最优解[为是]",
+)
 _BEST_WHEN = _words(
-    r"is m(?:ax|in)imi[sz]ed (?:when|where|if)(?=\W*$)",
+    r"(?:is m(?:ax|in)imi[sz]ed|m(?:ax|in)imum is (?:attained|reached|achieved)) "
+    r"(?:when|where|if|at)(?=\W*$)|first.order conditions? (?:gives?|yields?)",
     "[最极][大小]值?(?:的条件|时)[是为有满足]*\\W*$",
 )
 AT_OPTIMUM = _words(
-    r"normal equations?|first.order conditions?|at the (?:minimum|maximum|optimum)",
-    "正[规则]方程|一阶条件|(?:最优[解点]|极[大小]?值点?)处",
+    r"normal equations?|first.order conditions?|FOCs?|critical points?|zeroing|"
+    r"(?:at|for) (?:the|a) (?:minimum|maximum|optimum)|(?:optimum satisfies|m(?:ax|in)imi[sz]ing|"
+    r"(?:is|equals) zero (?:when|iff?|at|for)|(?:MLE|likelihood estimat\w+) is)(?=\W*$)",
+    "正[规则]方程|(?:一阶|极值)条件|(?:最优[解点]|极[大小]?值点?)处|驻点|(?:为零时|似然估计[为是])\\W*$",
 )
 _PENALISED = _words(r"prior|posterior|MAP|penal\w+|regulari[sz]\w+", "[先后]验|正则|惩罚")
 VARIABLE = re.compile(r"(?:\b(?:respect to|w\.?r\.?t\.?|over|in|by|for)|对|关于)\s*$")

@@ -121,6 +121,7 @@ def _slope(reader: Reader, u: Symbol, variable: Node, at: Item) -> Node:
     name = rf"\frac{{\partial {u.name}}}{{\partial {whole.name}{entry}}}"
     slots = tuple(x.name.rstrip("*") if isinstance(x, Index) else "l" for x in indices)
     reader.entries[name] = Variable(name, slots, (), Domain(variable.shape), ())
-    reader.hidden[name] = {whole.name, *functions.moved_by(reader, reader.entries[u.name])}
+    own = reader.variable(u.name)
+    reader.hidden[name] = {whole.name, *(functions.moved_by(reader, own) if own else ())}
     reader.loosely("unknown-slope", at)
     return Symbol(name, indices, variable.shape)
