@@ -17,6 +17,7 @@ from prml4.proof.homework.cues import (
     ONLY_SO,
     PART,
     SOME_POINTS,
+    TURNS,
     VARIABLE,
     Cue,
     chosen_root,
@@ -41,6 +42,7 @@ from prml4.proof.session import Entry, Piece, compared_letters
 
 MAX_WAIT = 8  # statements between a name and its explanation
 _WHEN = re.compile(r"[\s,，]*(?:when|if|for(?: all| every| any)?|unless|其中|[(（])\s*")
+_NEXT = re.compile(r"(?i)\b(?:next|now)\b|下一|接下来")
 _IF = re.compile(r"(?i:\b(?:if|when|for|case)|[当若]|如果|情[况形])[\s\d:：*]*$")
 _CLAUSE_END = re.compile(r"\s*(?:[.;。；)）]|,?\s*(?:and|but|while)\b)")
 _HAS_FORM = re.compile(
@@ -186,6 +188,8 @@ def _names_factor(entry: Entry, order: list[Entry], cue: Cue) -> bool:
     if not (target and shown and order[-1].piece.kind == "display" and is_slope(shown.sides[0])):
         return False
     if cue & (Cue.SO | Cue.GOAL | Cue.ZERO | Cue.BEST) or len(entry.words) > 30:
+        return False
+    if TURNS.search(entry.words.replace("if we write", "")) or _NEXT.search(entry.words):
         return False
     earlier = (side.items for x in order[:-1] for side in x.statement.sides)
     new = letter_names(shown.sides[-1].items) - letter_names(shown.sides[0].items, *earlier)

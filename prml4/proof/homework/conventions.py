@@ -22,6 +22,7 @@ from prml4.proof.meaning.scope import Definition, Entry, Scope, Variable
 
 _NOISE = re.compile(r"epsilon|noise|噪声|ε")
 _OTHER_TRUTH = re.compile(r"\^\W?(?:\*|ast|star)|(?i:non-?linear|true)|非线性|真实")
+_REJECTS = re.compile(r"(?i)instead|rather than|\bnot\b|而是|不[用取]|改[用为]")
 _MEMBERS = re.compile(r"\\in ?(\\mathcal\{)?C")
 _CODE = re.compile(r"(\\check\{[ty]\}|\b[ty])_\{(?:\\mathrm\{)?([nmi]),?[a-z]\}")
 _SAMPLE = re.compile(r"([Xx])_1\s*,[^$]*dots\s*,\s*\1_([nNm])\b")
@@ -76,11 +77,8 @@ def conventions(
         yield from densities.of_regression(variables, defined, text)
         yield from densities.of_codes(variables, defined, formulas)
         yield from densities.of_labels(defined, formulas, text)
-    if (
-        "t_{#}" in open_
-        and (_MEMBERS.search(formulas) or "N_1" in open_)
-        and not cues.SIGNED.search(text)
-    ):
+    sized = "N_1" in open_ and not _REJECTS.search(text)
+    if "t_{#}" in open_ and (_MEMBERS.search(formulas) or sized) and not cues.SIGNED.search(text):
         yield from _class_targets(cues.described(text))
     yield from _arrays(variables, scope, named, text)
     yield from (x.hypothesis for x in arrays_in(text) if light(x.name) not in map(light, named))

@@ -132,8 +132,9 @@ _BEST_WHEN = _words(
 AT_OPTIMUM = _words(
     r"normal equations?|first.order conditions?|FOCs?|critical points?|zeroing|"
     r"(?:at|for) (?:the|a) (?:minimum|maximum|optimum)|(?:optimum satisfies|m(?:ax|in)imi[sz]ing|"
-    r"(?:is|equals) zero (?:when|iff?|at|for)|(?:MLE|likelihood estimat\w+) is)(?=\W*$)",
-    "正[规则]方程|(?:一阶|极值)条件|(?:最优[解点]|极[大小]?值点?)处|驻点|(?:为零时|似然估计[为是])\\W*$",
+    r"(?:this|it|which|gradient) (?:is|equals) zero (?:when|iff?|at|for)|"
+    r"(?:MLE|likelihood estimat\w+) is)(?=\W*$)",
+    "正[规则]方程|(?:一阶|极值)条件|(?:最优[解点]|极[大小]?值点?)处|驻点|(?:(?<!阶)(?:导数|梯度)为零时|似然估计[为是])\\W*$",
 )
 _PENALISED = _words(r"prior|posterior|MAP|penal\w+|regulari[sz]\w+", "[先后]验|正则|惩罚")
 VARIABLE = re.compile(r"(?:\b(?:respect to|w\.?r\.?t\.?|over|in|by|for)|对|关于)\s*$")
@@ -301,16 +302,21 @@ MEAN = _words("means?", "均值")
 POWERS_OF = re.compile(r"(?:powers of|terms in|square in|[按对]|关于)\s*\$([^$=]+)\$[^$]*$")
 GENERAL = _words("general|arbitrary", "一般|任意")
 OPPOSITE = _words(
-    r"(?:other|opposite|negative|second) (?:side|class|label)|(?:below|behind) the \w*plane",
-    "(?:另一|负)[侧类]|反之(?!亦)",
+    r"(?:other|opposite|negative|second) (?:class|label)|(?:below|behind) the \w*plane|"
+    r"on the (?:other|opposite|negative) side(?! of the equa)",
+    "(?:另一|负)类|在另一侧|负侧|反之(?!亦)",
 )
-TO_LOSS = _words(
-    r"negat\w+|minus|flip\w*|minimi[sz]\w+|loss|cost|entropy", "[取加].?负|负号|最小化|损失"
+FLIPS = _words(r"negative|negat(?:e|ing)|minus|flip\w*", "[取加].?[负反]|负号")
+LOSS = _words(r"minimi[sz]\w+|loss|cost|entropy", "最小化|损失")
+RESCALES = _words(r"halv\w+|convenien\w+|(?:re)?scal(?:e[ds]?|ing)", "方便|系数不")
+BOUNDED = _words("cannot be negative|non-?negative|feasible", "不能为负|非负|可行域")
+_SUBJECT = re.compile(  # which may be another quantity than the last one with that name
+    r"(?i)(?<!this)(?<!which)(?<!\bit)(?<!@) (?:is|are|can be) (?:given|written|expressed)"
+    r"|convention|[^，。@\s]{3}可以?[表写]"
 )
-RESCALES = _words(r"hal(?:f|ve)|convenien\w+|scal\w+", "方便|系数不")
 ALTERS = _words(  # the row is then of another problem
-    r"absorb\w*|smooth(?:ing|ed)|(?:ignoring|up to) (?:the |a )?scal\w+",
-    "吸收|平滑|(?:忽略|不计|不考虑).{0,4}(?:大小|尺度|比例|模长)",
+    r"absorb\w*|smooth(?:ing|ed)|(?:ignoring|up to) (?:the |a )?scal\w+|only the direction",
+    "吸收|平滑|只(?:关心|考虑)方向|(?:忽略|不计|不考虑).{0,4}(?:大小|尺度|比例|模长)",
 )
 STARTS = _words(r"start\w*|initial\w*", "初始|初值|起点")
 AVERAGED = _words(r"averag\w+|instead", "取?平均(?!值)|改[为用成]")
@@ -328,7 +334,7 @@ LOOKS_BACK = re.compile(
     r"(?:solution|estimate)[^.]{0,20}\([a-h1-9]\)|[(（][a-h1-9][)）].{0,3}的?解"
 )
 ONE_DIMENSION = _words(r"(?:one|1).?d(?:imension\w*)?|univariate|scalars?", "一维|一元|标量")
-NEGATED = _words("negative|minus|precision", "负(?![类例样])|相反|\\$-")
+NEGATED = _words(r"negat\w+|minus|flip\w*|precision", "负(?![类例样])|[相取]反|\\$-")
 SCALED = _words(r"factor|damp\w+|dropp?\w*|ignor\w+|absorb\w*", "阻尼|[忽省]略|略去|系数|因子")
 SHAPE = re.compile(
     r"\$(\\[A-Z][a-z]+|\\[a-z]+(?:\{[A-Z]\}| [A-Z]|\{?\\[A-Z][a-z]+\}?)|[A-Z]"
@@ -387,13 +393,14 @@ def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
     return role | (Cue.OTHERWISE if _OTHERWISE.search(sentence) else Cue.NONE)
 
 
-def may_go_on(prose: str) -> bool:
-    """Whether the last words that give a formula its role may only lead on from the rows before."""
+def may_go_on(prose: str, named: bool) -> bool:
+    """Whether the last words that give a formula its role may only lead on from the rows before.
+    If the formula gives a `named` quantity again, they must not speak of another."""
     sentence = _SENTENCES.split(prose.strip().rstrip("。.:：")[-300:])[-1]
     end = max((m.end() for m in _MAY_GO_ON.finditer(sentence)), default=0)
     later = any(words.search(sentence, end) for words in _ROLES.values())
     turns = TURNS.search(_MAY_GO_ON.sub("", prose)) or OPPOSITE.search(sentence)
-    return bool(end) and not (later or turns)
+    return bool(end) and not (later or turns or (named and _SUBJECT.search(sentence)))
 
 
 def describes(prose: str) -> bool:

@@ -17,6 +17,7 @@ from prml4.proof.meaning.scope import Variable
 
 _OF_ANY_CLASS = re.compile(r"[pP] \( \S*[yt]\S* = \S*C\S*_\{k\} ?[);]")
 _POSTERIOR = re.compile(r"[pP] \( (?:\S+ = )?(?:\S*C\S*_\{[jk]\}|[jk]) \\mid")
+_OTHER_MODEL = re.compile(r"(?i)student|laplac|cauchy|拉普拉斯|柯西|t\W*分布|\$\d ?\\Sigma")
 _PRIOR = re.compile(r"[pP] \( (?:y|C|\\mathcal)(?:(?!\\mid)[^()])*\)")
 _DENSITY = re.compile(r"[pP] \( \S*(?:x|phi)\S* \\mid")
 _OF_CLASS_0 = re.compile(r"\$\\phi\$[^.。,，$]{0,30}(?:0|negative|负)")
@@ -36,7 +37,7 @@ def of_classes(
     low = "-1" if other == {"- 1"} else "0"
     binary = len(other) == 1 and {r"\mu_1", r"\mu_{#}"} & named.keys() and r"1 - \phi" in formulas
     means = {"C_k": "_{k}"} if r"\mu_{#}" in named else {}
-    if not means and {r"\mu_1", r"\mu_2"} <= named.keys():
+    if not means and {r"\mu_1", r"\mu_2"} <= named.keys() and not _OTHER_MODEL.search(text):
         means = {"C_1": "_1", "C_2": "_2"}
     if binary:
         means = {"y = 1": "_1", f"y = {low}": f"_{{{low}}}"}
@@ -62,7 +63,7 @@ def of_classes(
         yield rf"p({x}_i \mid y_i) := {' '.join(factors)}"
     covariances = [name for plain, name in named.items() if plain in (r"\Sigma", r"\Sigma_{#}")]
     if not covariances and {r"\Sigma_1", r"\Sigma_2"} <= named.keys() and "C_1" in means:
-        covariances = [named[r"\Sigma_1"]]
+        covariances = [] if cues.ALIKE.search(text) else [named[r"\Sigma_1"]]
     sizes = {variables[name].domain.shape[0] for name in covariances}
     points = [name for name in points if variables[name].domain.shape[0] in sizes]
     if points and means and len(covariances) == 1 and not _DENSITY.search(heads):

@@ -322,6 +322,7 @@ class Following(Approximating):
             or (self._has_stale_function(failure, entry) and not failure.is_one_edit)
             or ((self.reshaped or failure.has_rows) and not failure.is_one_edit)
             or (Cue.ZERO in cue and failure.has_only_limits)
+            or (failure.concludes and not failure.sides[1] and bool(cues.BOUNDED.search(lead)))
             or (bool(cues.UNREAD_CASE.search(entry.words)) and failure.concludes)
             or bool(valued & set.union(*failure.sides) and not failure.is_plain_slip)
             or (bool(cues.ALIKE.search(entry.words[-40:])) and failure.drops_symbols)

@@ -17,10 +17,11 @@ from prml4.proof.homework.cues import (
     CONSTRAINED,
     EXPANDS,
     EXTREME,
+    FLIPS,
     LOGARITHM,
+    LOSS,
     OPPOSITE,
     RESCALES,
-    TO_LOSS,
     TURNS,
     UNBIASED,
     Cue,
@@ -38,6 +39,8 @@ from prml4.proof.meaning.unknowns import is_unknown_call
 from prml4.proof.session import Entry
 
 _PER_POINT = re.compile(r"(?:- )?\\frac\{1\}\{(?:2 )?[Nnm]\}")
+_LOGGED = re.compile(r"\\mathrm\{(?:ln|log)\}")
+_LOG_CHANCE = re.compile(rf"{_LOGGED.pattern} (?:\( 1 -|[pP]\b)")
 _DECIMAL = re.compile(r"[-\d ]+\.[\d ]+")
 
 
@@ -126,14 +129,15 @@ def _is_recast(target: Target, failure: Failure, entry: Entry) -> bool:
     words, right = entry.words[-80:], spell(failure.read.written.right.items)
     if target.is_probability or target.name in failure.names.ours:
         return False
-    product = any(r"\prod" in x for x in failure.names.defined.get(target.name, [])[-1:])
-    was_loss = any(x.lstrip().startswith("-") for x in failure.names.defined.get(target.name, []))
+    before = "".join(failure.names.defined.get(target.name, [])[-1:])
+    kept = before in right and failure.is_scaled  # as it was written, with a factor
+    flips = FLIPS.search(words) or (LOSS.search(words) and _LOG_CHANCE.search(before))
+    logged = r"\prod" in before and r"\prod" not in right and _LOGGED.search(right)
     return bool(
         OPPOSITE.search(words)
-        or (UNBIASED.search(words) and r"- 1" in right)
-        or (failure.is_negated and right.startswith("-") and not was_loss and TO_LOSS.search(words))
-        or (failure.is_scaled and not failure.is_negated and RESCALES.search(words))
-        or (product and r"\prod" not in right and LOGARITHM.search(words))
+        or (UNBIASED.search(words) and "- 1" in right and "- 1" not in before)
+        or (kept and (flips if failure.is_negated else RESCALES.search(words)))
+        or (logged and LOGARITHM.search(words))
     )
 
 

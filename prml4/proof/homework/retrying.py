@@ -106,17 +106,20 @@ class Retrying(Following, ABC):
         before. It goes on if it follows from them, or would but for one edit."""
         first = step.left is step.head and step.relation.text == "="
         plain = first and not (entry.aside or entry.leads or entry.statement.case)
-        if not (plain and cues.may_go_on(entry.words) and Cue.WHERE not in self.cues[entry]):
+        target = target_of(step.left.items)
+        defined = target if target and target.name in self.defined_at else None
+        if not (plain and cues.may_go_on(entry.words, bool(defined))):
+            return None
+        if Cue.WHERE in self.cues[entry] or is_slope(step.head):
             return None
         last = tuple(f for f in self.argument.last if f.sure and not f.over)
         if len(looks.letter_names(step.right.items)) < 2 or any(f.of_some for f in last):
             return None
         last = tuple(f for f in last if spell(f.condition.left) != spell(step.left.items))
+        if not (self._is_recent(defined, entry) if defined else last):
+            return None
         with suppress(NotationError, Exhausted), allowance(WORK // 4):
-            scope, target = self._local(entry), target_of(step.left.items)
-            defined = target if target and target.name in self.defined_at else None
-            if is_slope(step.head) or not (self._is_recent(defined, entry) if defined else last):
-                return None
+            scope = self._local(entry)
             outcomes = list(self.argument.outcomes(step, scope, [()] if defined else [(), last]))
             failure, final = Failure(outcomes, self.names, scope, self.argument), outcomes[-1]
             solves = (

@@ -22,11 +22,13 @@ from prml4.proof.latex.names import spell
 from prml4.proof.latex.syntax import Item
 from prml4.proof.latex.written import Side, WrittenStep
 from prml4.proof.meaning.applications import is_sum
+from prml4.proof.meaning.events import letter_of
 from prml4.proof.meaning.optima import objective
 from prml4.proof.meaning.scope import Definition
 from prml4.proof.meaning.typed import respelled
 from prml4.proof.session import Entry
 
+_MOMENTS = (r"\mu", r"\sigma", r"\Sigma")  # one may be estimated with only the other's derivative
 _NAMING = re.compile(r"^(?:[:=\s]|\\(?:triangleq|equiv)|\\text\{[即记为]+\})*")
 
 
@@ -40,7 +42,7 @@ class Supplying(Section):
             self._free_variable(entry)
         else:
             if self.slopes.open and cues.AT_OPTIMUM.search(entry.words[-60:]):
-                self.cues[entry] = Cue.ZERO | Cue.SO
+                self.cues[entry] = Cue.ZERO | Cue.SO | self.cues[entry] & Cue.BEST
             self._imply_slope(entry)
             if Cue.ZERO in self.cues[entry]:
                 self.slopes.set_to_zero()
@@ -145,9 +147,11 @@ class Supplying(Section):
         solves &= not (cue & (Cue.DEFINE | Cue.SUPPOSE) or any(objective(s.items) for s in rest))
         if Cue.PENALISED in cue:  # the words speak of another function than the one written
             self.aim = None
-        if self.aim and self.aim.is_other(entry.mentioned):
+        if (self.aim and self.aim.is_other(entry.mentioned)) or cues.BOUNDED.search(entry.words):
             return
-        if not (self.aim and (vanishes or solves)) or self.slopes.open:
+        letter = head.items[0].text if solves else ""
+        further = letter in _MOMENTS and letter not in map(letter_of, self.slopes.variables)
+        if not (self.aim and (vanishes or solves)) or (self.slopes.open and not further):
             return
         limits = (fact for fact in self.argument.conditions() if fact.is_limit)
         bound = {name for fact in limits for name in symbols(fact, self.scope)}
@@ -156,7 +160,8 @@ class Supplying(Section):
             if not (self.aim.has_multiplier and vanishes and entry.variable):
                 return
             bound = set()
-        for side, node in self.aim.slopes(self.scope, entry.variable):
+        aim = replace(self.aim, parameters=head.items) if further else self.aim
+        for side, node in aim.slopes(self.scope, entry.variable):
             if variable_of(node) not in self.slopes.variables | bound:
                 step = WrittenStep(side, Item("relation", "=", side.place), side, side)
                 self.slopes.note(step, node, self.aim.line, slipped=False)

@@ -89,7 +89,7 @@ def usual(failure: Failure, text: str, model: str) -> Found | None:
     )
     found += _at_iterate(failure)
     found += _principal(failure, text)
-    found += _in_range(failure)
+    found += _in_range(failure, text)
     lengths = {str(d.shape[0]) for d in failure.read.claim.hypotheses.domains.values()} - {"1"}
     written = [side.items for side in (failure.read.written.left, failure.read.written.right)]
     counts = {spell(x.sups[0]) for sums in scope.limits.values() for x in sums}
@@ -241,13 +241,13 @@ def _principal(failure: Failure, text: str) -> list[str]:
     return [rf"-\frac\pi2 < {angle} < \frac\pi2"] * (solved and not (placed or _ANGLE.search(text)))
 
 
-def _in_range(failure: Failure) -> list[str]:
+def _in_range(failure: Failure, text: str) -> list[str]:
     """A k that is a size elsewhere, and only an index here, is within the range of these sums."""
     written = failure.read.written
     items = [*descend(written.left.items + written.right.items)]
     ends = {spell(x.sups[0]) for x in items if x.is_mark(r"\sum") and x.sups}
     picked = {y.text for x in items for y in x.sub or () if x.kind == "letter"} & {*"ijkl"}
-    sizes = sorted(picked & failure.scope.sizes - ends)
+    sizes = sorted(picked & failure.scope.sizes - ends - {*re.findall(r"\b(\w) ?(?:>|\\ge)", text)})
     return [rf"{k} \le {end}" for k in sizes for end in ends if len(ends) == 1]
 
 

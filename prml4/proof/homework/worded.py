@@ -43,6 +43,7 @@ _VALUE = re.compile(
     re.MULTILINE,
 )
 _LISTED = r"(?:\$[^$=]{1,24}\$(?:\s|[,、和与]|and\b)*)+"
+_NEITHER = re.compile(rf"(?i)\b(?:nor|none of)\s*{_LISTED}")
 _DEPENDS = re.compile(
     rf"({_LISTED})(?:also |both |itself |[都也均])*"
     rf"(?:(?:depends? on|(?:is|are|be) (?:an? |both )?(?:(?!const)\w+ )?functions? of|依赖于?)"
@@ -89,7 +90,7 @@ def dependences(text: str) -> Iterator[tuple[str, str]]:
                 runs = split(parse_hypothesis(latex).items, ",")
                 yield from (run[0] for run in runs if len(run) == 1 and run[0].kind == "letter")
 
-    for moved, english, chinese in _DEPENDS.findall(text):
+    for moved, english, chinese in _DEPENDS.findall(_NEITHER.sub(".", text)):
         for u, w in product(symbols(moved), symbols(english or chinese)):
             yield declared_name(u).name, w.text
 
