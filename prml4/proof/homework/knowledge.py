@@ -353,7 +353,7 @@ class Section(Session):
         """A definition that is no row of the writer's. The report lists it."""
         self.scope = self.names.define(self.scope, target, body)
         overloads = [*self.scope.functions.get(target.name, {}).values()]
-        entries = overloads or [self.scope.entries[target.name]]
+        entries = overloads or filter(None, [self.scope.entries.get(target.name)])
         self.inferred |= {given.latex for entry in entries for given in entry.givens}
 
     def _name_estimates(self, step: WrittenStep, entry: Entry) -> None:

@@ -28,10 +28,19 @@ _NUMBERS = re.compile(r"[-\d.]+")
 RATES = (r"\alpha", r"\eta", r"\gamma")
 
 
+def names_entries(left: Items, right: Items) -> bool:
+    """Whether it is A = (a_ij)."""
+    inner = right[0].parts[0] if len(right) == 1 and right[0].kind == "fence" else ()
+    alike = len(left) == len(inner) == 1 and left[0].text.lower() == inner[0].text.lower()
+    return alike and left[0].bare and len(declared_name(inner[0]).slots) == 2 and not right[0].sups
+
+
 def claims_nothing(step: WrittenStep) -> bool:
     """Whether a row names the place of an optimum or a data set, or updates a variable."""
     left, sign, right = step.left.items, step.relation.text, step.right.items
     listed = len(left) == 1 and left[0].kind == "fence" and plain_names(left[0].parts[0])[1:]
+    if names_entries(left, right):
+        return True
     if sign == "=" and spell(left[1:]) in ("+", "-"):
         return True  # w += …
     if _SHAPE.fullmatch(shape := spell(right)) and re.search(r"(?<!\+ )1 \\times|\\times 1", shape):

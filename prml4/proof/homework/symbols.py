@@ -18,6 +18,7 @@ from prml4.proof.homework import cues, habits, looks, roots
 from prml4.proof.homework.conventions import conventions
 from prml4.proof.homework.inference import propose
 from prml4.proof.homework.names import target_of
+from prml4.proof.homework.patterns import names_entries
 from prml4.proof.homework.worded import arrays_in, called_arrays
 from prml4.proof.latex.hypotheses import Written, as_hypothesis, parse_hypothesis
 from prml4.proof.latex.names import ALWAYS_INDICES, declared_name, is_index, spell, stem
@@ -175,6 +176,8 @@ def _is_variable(scope: Scope, name: str) -> bool:
 
 
 def _chain(statement: Statement, functions: set[str]) -> list[Items]:
+    if names_entries(statement.sides[0].items, statement.sides[-1].items):
+        return []
     if any(link.relation.text == r"\in" for link in statement.links):
         return []
     if [link.relation.text for link in statement.links] == [r"\sim"]:

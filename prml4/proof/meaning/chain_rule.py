@@ -76,7 +76,8 @@ def read_call(reader: Reader, cursor: Cursor) -> Node | None:
 def total(reader: Reader, body: Node, variable: Node, moving: Collection[str], at: Item) -> Node:
     """∂f/∂v with each u held, plus the gradient in t, at 0, of f with u + (∂u/∂v)ᵀt for u."""
     body, name = written_out(body), getattr(symbol_of(variable), "name", "")
-    numbers = all(free_symbols(body)[u].shape == SCALAR for u in moving)
+    symbols = free_symbols(body)
+    numbers = all(u in symbols and symbols[u].shape == SCALAR for u in moving)
     laid_out = variable.shape[1] == ONE and SCALAR in (body.shape, variable.shape)
     if not (numbers and laid_out) or varied(body) & {*moving}:
         raise at.fault("unknown-dependence", name=min(moving), variable=name)
