@@ -128,9 +128,11 @@ def in_words(failure: Failure, near: str) -> Text | None:
     coded = {*map(letter_of, failure.sides[1] - failure.sides[0])} & {"y", "t"}
     if coded and "c" in free_indices(written_out(failure.read.left)):  # it may be the code of c
         return say("unexplained", names=failure.shown(coded))
+    arrays = {name for name in own if domains[name].shape != SCALAR}
+    if entries := {x for x in own - arrays if x.replace("#,#", "#") in arrays}:  # x_nj beside x_n
+        return say("unexplained", names=failure.shown(entries))
     if getattr(failure.slip, "code", "") == "slip-commuting" and not word:
-        arrays = {letter_of(name) for name in own if domains[name].shape != SCALAR}
-        if found := said_diagonal(arrays, near):
+        if found := said_diagonal({*map(letter_of, arrays)}, near):
             return say("property-in-words", word=found)
     if not (word or by_label):
         return None

@@ -90,7 +90,12 @@ def _with_products(reader: Reader, items: Items) -> Items:
 
 def listed(reader: Reader, parts: list[Items], across: bool) -> Node | None:
     """The array whose blocks run from the first to the Nth, `across` a row or down a column."""
-    if parts[3:] and spell(parts[-3]) == r"\dots" and _is_before(parts[-2], parts[-1]):
+    if (
+        parts[3:]
+        and parts[-1]
+        and spell(parts[-3]) == r"\dots"
+        and _is_before(parts[-2], parts[-1])
+    ):
         parts = [*parts[:-2], parts[-1]]
     if len(parts) < 3 or spell(parts[-2]) != r"\dots":
         return None
