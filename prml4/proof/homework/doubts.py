@@ -131,9 +131,9 @@ def in_words(failure: Failure, near: str) -> Text | None:
     arrays = {name for name in own if domains[name].shape != SCALAR}
     if entries := {x for x in own - arrays if x.replace("#,#", "#") in arrays}:  # x_nj beside x_n
         return say("unexplained", names=failure.shown(entries))
-    if getattr(failure.slip, "code", "") == "slip-commuting" and not word:
-        if found := said_diagonal({*map(letter_of, arrays)}, near):
-            return say("property-in-words", word=found)
+    commutes = getattr(failure.slip, "code", "") == "slip-commuting" and not word
+    if commutes and (found := said_diagonal({*map(letter_of, arrays)}, near)):
+        return say("property-in-words", word=found)
     if not (word or by_label):
         return None
     special = word and getattr(failure.slip, "code", "") in _SPECIAL  # the word may say so
