@@ -357,6 +357,10 @@ _INPUTS = _words("features?|inputs?", "特征|输入")
 _ONE_HOT = _words(r"one.hot|(?:1|one)\W{1,3}of\W{1,4}K", "独热|[仅只]有一个.{0,8}为 ?1")
 
 
+def _last_sentence(prose: str) -> str:
+    return _SENTENCES.split(prose.strip().rstrip("。.:：")[-300:])[-1]
+
+
 def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
     """The last such word of the last sentence decides. After a bare "and", `before` still holds.
 
@@ -365,7 +369,7 @@ def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
     """
     if GLUE.fullmatch(prose):
         return before & ~(Cue.ZERO | Cue.SLOPE)
-    sentence = _SENTENCES.split(prose.strip().rstrip("。.:：")[-300:])[-1]
+    sentence = _last_sentence(prose)
     found = [(m.end(), role) for role, words in _ROLES.items() for m in words.finditer(sentence)]
     role = max(found, key=lambda pair: pair[0], default=(0, Cue.NONE))[1]
     if (not role or _THAT_IS.search(sentence)) and _BOUNDARY.search(sentence):
@@ -396,7 +400,7 @@ def cue(prose: str, before: Cue = Cue.NONE) -> Cue:
 def may_go_on(prose: str, named: bool) -> bool:
     """Whether the last words that give a formula its role may only lead on from the rows before.
     If the formula gives a `named` quantity again, they must not speak of another."""
-    sentence = _SENTENCES.split(prose.strip().rstrip("。.:：")[-300:])[-1]
+    sentence = _last_sentence(prose)
     end = max((m.end() for m in _MAY_GO_ON.finditer(sentence)), default=0)
     later = any(words.search(sentence, end) for words in _ROLES.values())
     turns = TURNS.search(_MAY_GO_ON.sub("", prose)) or OPPOSITE.search(sentence)

@@ -77,7 +77,7 @@ class _Inference:
             if item.font in ("italic", looks.LIGHT)
             if declared_name(bold).name in found or self._shape(bold)
         }
-        pairs = [pair for side in self.sides for run in looks.runs(side) for pair in pairwise(run)]
+        pairs = looks.neighbours(self.sides)
         self.layers = {
             (kin(w), kin(x)) for w, x in pairs if w.is_letter("W") and x.is_letter(*"xh")
         }
@@ -90,9 +90,7 @@ class _Inference:
         weighted = any(x.text in ("w", *_WHOLES) for s in self.sides for x in looks.letters(s))
         self.designs = {  # XᵀX is formed of a matrix that is not square
             declared_name(x).name
-            for side in self.sides
-            for run in looks.runs(side)
-            for t, x in pairwise(run)
+            for t, x in pairs
             if weighted and x.bare and x.text == t.text in ("X", r"\Phi") and looks.is_transposed(t)
         }
         flipped = {kin(x) for _, x in letters if looks.is_transposed(x)}

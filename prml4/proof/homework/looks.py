@@ -69,6 +69,11 @@ def pairs(sides: Sequence[Side]) -> list[tuple[Item, Item | None]]:
     return [pair for run in every for pair in zip(run, (*run[1:], None), strict=False)]
 
 
+def neighbours(sides: Iterable[Items]) -> list[tuple[Item, Item]]:
+    """Each two items that stand side by side."""
+    return [pair for side in sides for run in runs(side) for pair in pairwise(run)]
+
+
 def letters(items: Items) -> Iterator[Item]:
     """The letters that may be symbols."""
     for run in runs(items):
@@ -181,13 +186,12 @@ def marked(sides: Iterable[Items]) -> dict[Kin, Kind]:
 
 def dotted(sides: Sequence[Items]) -> set[Kin]:
     """Each y of an x^T y: a letter from u to z, or a mean, is no number in that place."""
-    pairs = (pair for side in sides for run in runs(side) for pair in pairwise(run))
-    return {kin(y) for x, y in pairs if is_transposed(x) and _is_column(y)} | _weights(sides)
+    pairs = neighbours(sides)
+    return {kin(y) for x, y in pairs if is_transposed(x) and _is_column(y)} | _weights(pairs)
 
 
-def _weights(sides: Sequence[Items]) -> set[Kin]:
+def _weights(pairs: Sequence[tuple[Item, Item]]) -> set[Kin]:
     """Nor is the β of Xβ, beside Xᵀ."""
-    pairs = [pair for side in sides for run in runs(side) for pair in pairwise(run)]
     designs = {kin(x) for x, _ in pairs if x.text == "X" and not x.sub and is_transposed(x)}
     after = [y for x, y in pairs if kin(x) in designs and not is_transposed(x)]
     rows = {kin(y) for y in after if is_transposed(y)}
@@ -227,7 +231,7 @@ def rows(sides: Sequence[Items], kinds: dict[Kin, Kind]) -> set[Kin]:
 
     leading: list[set[Kin]] = []
     columns: set[Kin] = set()
-    for first, second in (pair for side in sides for run in runs(side) for pair in pairwise(run)):
+    for first, second in neighbours(sides):
         if kinds.get(kin(second)) is Kind.MATRIX:
             if is_transposed(first) and not is_transposed(second):
                 columns |= vectors(first)
@@ -327,7 +331,7 @@ def suggested(sides: Sequence[Items], sure: dict[Kin, Kind]) -> dict[Kin, Kind]:
             row = is_transposed(item) or (row and (matrix or inverse))
     if not sure and _are_variates(sides):
         found = {k: kind for k, kind in found.items() if k[0] not in ("X", "Y", "Z")}
-    found |= dict.fromkeys(_weights(sides) - found.keys(), Kind.VECTOR)
+    found |= dict.fromkeys(_weights(neighbours(sides)) - found.keys(), Kind.VECTOR)
     found |= dict.fromkeys(in_forms(sides) - found.keys(), Kind.MATRIX)
     points = {x: declared_name(x).slots for side in sides for x in letters(side) if x.text == "x"}
     firsts, seconds = ({slots[i] for slots in points.values() if slots[1:]} for i in (0, 1))

@@ -50,13 +50,14 @@ def unknown_slopes(items: Items, scope: Scope) -> Iterator[str]:
         for item, after in pairwise(run):
             if item.is_mark(r"\nabla") or (len(run) == 2 and item.text in (r"\partial", "d")):
                 yield declared_name(after).name
-            meanings = (scope.entries.get(item.text), *scope.functions.get(item.text, {}).values())
-            known = item.text in (r"\sigma", r"\Phi") or any(
-                isinstance(x, Definition) for x in meanings
-            )
             primed = item.kind == "letter" and item.sups and item.sups[0][0].is_mark(r"\prime")
-            if primed and after.text == "(" and not known:
+            if primed and after.text == "(" and not _has_formula(item.text, scope):
                 yield f"{item.text}'"
+
+
+def _has_formula(name: str, scope: Scope) -> bool:
+    meanings = (scope.entries.get(name), *scope.functions.get(name, {}).values())
+    return name in (r"\sigma", r"\Phi") or any(isinstance(x, Definition) for x in meanings)
 
 
 def written_variable(side: Side) -> Items:

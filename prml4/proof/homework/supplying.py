@@ -160,8 +160,9 @@ class Supplying(Section):
             if not (self.aim.has_multiplier and vanishes and entry.variable):
                 return
             bound = set()
-        own = (replace(head.items[0], accents=(), sub=None),) if further else ()
-        aim = replace(self.aim, parameters=own) if own and self.slopes.open else self.aim
+        aim = self.aim
+        if self.slopes.open:  # so this row solves for a further moment
+            aim = replace(aim, parameters=(replace(head.items[0], accents=(), sub=None),))
         for side, node in aim.slopes(self.scope, entry.variable):
             if variable_of(node) not in self.slopes.variables | bound:
                 step = WrittenStep(side, Item("relation", "=", side.place), side, side)

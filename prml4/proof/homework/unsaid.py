@@ -234,11 +234,12 @@ def _two_values(failure: Failure, names: set[str], lows: list[int]) -> Iterator[
 
 def _principal(failure: Failure, text: str) -> list[str]:
     """An angle is in the range of its arctan, if nothing else is said of where it is."""
+    if not (failure.concludes and getattr(failure.read.right, "op", None) is Op.ARCTAN):
+        return []
     bounds = (f for f in failure.argument.conditions() if f.condition.relation.text != "=")
     placed = any(failure.sides[0] & {*symbols(fact, failure.scope)} for fact in bounds)
-    solved = failure.concludes and getattr(failure.read.right, "op", None) is Op.ARCTAN
     angle = failure.read.written.left.latex
-    return [rf"-\frac\pi2 < {angle} < \frac\pi2"] * (solved and not (placed or _ANGLE.search(text)))
+    return [] if placed or _ANGLE.search(text) else [rf"-\frac\pi2 < {angle} < \frac\pi2"]
 
 
 def _in_range(failure: Failure, text: str) -> list[str]:

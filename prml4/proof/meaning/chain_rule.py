@@ -81,10 +81,8 @@ def total(reader: Reader, body: Node, variable: Node, moving: Collection[str], a
     laid_out = variable.shape[1] == ONE and SCALAR in (body.shape, variable.shape)
     if not (numbers and laid_out) or varied(body) & {*moving}:
         raise at.fault("unknown-dependence", name=min(moving), variable=name)
-    t, shape = (
-        Symbol(fresh(r"\tau", body), (), variable.shape),
-        max(body.shape, variable.shape, key=SCALAR.__ne__),
-    )
+    t = Symbol(fresh(r"\tau", body), (), variable.shape)
+    shape = body.shape if variable.shape == SCALAR else variable.shape
 
     def moved(node: Node) -> Node:
         if not (isinstance(node, Symbol) and node.name in moving):
@@ -98,8 +96,8 @@ def total(reader: Reader, body: Node, variable: Node, moving: Collection[str], a
     there = with_indices(moved(body), {x.name: Index(letter) for letter, x in own.items()})
     zero = build.number(0) if t.shape == SCALAR else Apply(Op.ZEROS, (), t.shape)
     through = At(Derivative(there, t, shape), t, zero, shape)
-    held = [Derivative(body, variable, shape)] * (name in free_symbols(body))
-    return Apply(Op.ADD, (*held, through), shape) if held else through
+    held = Derivative(body, variable, shape)
+    return Apply(Op.ADD, (held, through), shape) if name in symbols else through
 
 
 def _indices(variable: Node) -> tuple[Node, ...]:

@@ -52,7 +52,7 @@ from prml4.proof.meaning import (
     unknowns,
 )
 from prml4.proof.meaning.operands import OBJECTIVES
-from prml4.proof.meaning.scope import Definition
+from prml4.proof.meaning.scope import Definition, Variable
 
 if TYPE_CHECKING:
     from prml4.proof.meaning.reader import Cursor, Reader
@@ -404,7 +404,7 @@ def differentiate(reader: Reader, body: Node, variable: Node, at: Item) -> Node:
     if reader.scope.movers is not None:
         moving = free_symbols(body).keys() & reader.scope.movers
         for name in (target.name, *reader.scope.movers):
-            moving.update(_hidden_dependents(reader, body, name))
+            moving.update(dict(_hidden_dependents(reader, body, name)))
         if moving := moving - {target.name}:
             return chain_rule.total(reader, body, variable, moving, at)
     loss = (
@@ -524,19 +524,19 @@ def _by_definition(reader: Reader, body: Node, variable: Node, target: Named, at
 
 def refuse_hidden_dependence(reader: Reader, body: Node, name: str, at: Item) -> None:
     """An unspecified p(x) is one number to the checker, so x may not move beneath it."""
-    for symbol in _hidden_dependents(reader, body, name):
-        shown = fill(symbol, functions.slots_of(reader.entries[symbol]))
+    for symbol, entry in _hidden_dependents(reader, body, name):
+        shown = fill(symbol, functions.slots_of(entry))
         raise at.fault("unknown-dependence", name=shown, variable=name)
 
 
-def _hidden_dependents(reader: Reader, body: Node, name: str) -> Iterator[str]:
+def _hidden_dependents(reader: Reader, body: Node, name: str) -> Iterator[tuple[str, Variable]]:
     for symbol in free_symbols(body):
         entry = reader.variable(symbol)
         named = reader.scope.lenient and namesakes.shows_dependence(symbol, name)
         if entry and (
             named or name in functions.moved_by(reader, entry) or entry.may_vary_with(name)
         ):
-            yield symbol
+            yield symbol, entry
 
 
 def prime(body: Node, variable: Symbol, argument: Node, order: int, at: Item) -> Node:
